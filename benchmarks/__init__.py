@@ -1,0 +1,1 @@
+"""Speed beside peers, and the papers' tables. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""What every layer runs on: the block driver, kernels, errors and whole-file writes."""

@@ -1,0 +1,33 @@
+"""How a collection was made from its files, so that new data can be made in the same way."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from wayprint.runtime.state import stored
+
+
+@stored("trajectories.Recipe")
+@dataclass(frozen=True)
+class Recipe:
+    """Plain JSON values only, since a recipe is saved with every model.
+
+    ``options`` are keywords of ``read``, as they were resolved. ``steps`` are the preparation, in order:
+    each holds the name of a ``wayprint.prepare`` function under ``"step"``, and its arguments.
+    """
+
+    options: dict[str, Any] = field(default_factory=dict)
+    steps: tuple[dict[str, Any], ...] = ()
+
+
+@stored("trajectories.Remark")
+@dataclass(frozen=True)
+class Remark:
+    """One kind of row or track that was dropped or changed: how many, and where the first one was."""
+
+    code: str
+    what: str
+    count: int
+    first: str
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.count:,} (first at {self.first})"
