@@ -4,7 +4,9 @@ import difflib
 import math
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -32,8 +34,25 @@ class Notice(UserWarning):
         return self.message
 
 
+_collected: ContextVar[list[Notice] | None] = ContextVar("notices", default=None)
+
+
+@contextmanager
+def collecting() -> Iterator[list[Notice]]:
+    """Gather this thread's notices in a list, in place of showing them."""
+    notices: list[Notice] = []
+    token = _collected.set(notices)
+    try:
+        yield notices
+    finally:
+        _collected.reset(token)
+
+
 def notify(code: str, message: str) -> None:
     """Tell the user through :mod:`warnings`. The command prints notices on standard error."""
+    if (notices := _collected.get()) is not None:
+        notices.append(Notice(code, message))
+        return
     frame, level = sys._getframe(), 1
     while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
         frame, level = frame.f_back, level + 1

@@ -1,0 +1,67 @@
+"""An evaluation as plain text."""
+
+import numpy as np
+
+from wayprint.evaluation.results import Evaluation, Result
+from wayprint.runtime.text import table
+
+# Beyond this a confusion table no longer fits a terminal, and only the worst classes are listed.
+_MOST_CLASSES_SHOWN = 12
+
+
+def describe(evaluation: Evaluation) -> str:
+    """The scores of all methods, then the classes and confusions of the best."""
+    best = evaluation.best
+    parts = [evaluation.heading, _scores(evaluation)]
+    parts.append("\n".join(comparison["message"] for comparison in evaluation.comparisons))
+    if used := [f"{name} {weight:.0%}" for name, weight in best.families.items() if weight >= 0.005]:
+        parts.append(f"What mattered: {', '.join(used)}.")
+    parts += [_classes(best), _confusions(best)]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _percent(share: float) -> str:
+    return "-" if np.isnan(share) else f"{share:.1%}"
+
+
+def _scores(evaluation: Evaluation) -> str:
+    names = {"accuracy": "accuracy (95% interval)", "balanced_accuracy": "balanced", "macro_f1": "macro F1"}
+    if len(evaluation.classes) > 5:
+        names["top5_accuracy"] = "top 5"
+
+    def cell(result: Result, name: str) -> str:
+        low, high = result.intervals[name]
+        return f"{getattr(result, name):.1%} ({100 * low:.1f}-{100 * high:.1f})"
+
+    rows = [[r.method, *(cell(r, name) for name in names), f"{r.seconds:.1f}"] for r in evaluation.results]
+    rows.append(["majority baseline", *(cell(evaluation.baseline, name) for name in names), ""])
+    return table(["method", *names.values(), "seconds"], rows)
+
+
+def _classes(result: Result) -> str:
+    scores, classes = result.class_scores, result.protocol.classes
+    many = len(classes) > _MOST_CLASSES_SHOWN
+    shown = np.argsort(scores["f1"], kind="stable")[:_MOST_CLASSES_SHOWN] if many else np.arange(len(classes))
+    sizes = np.bincount(result.protocol.codes)
+    rows = [
+        [
+            classes[code],
+            f"{sizes[code]:,}",
+            *(_percent(scores[name][code]) for name in ("precision", "recall", "f1")),
+        ]
+        for code in shown
+    ]
+    return table(["hardest classes" if many else "class", "tracks", "precision", "recall", "F1"], rows)
+
+
+def _confusions(result: Result) -> str:
+    classes, made = result.protocol.classes, result.predictions
+    if len(classes) <= _MOST_CLASSES_SHOWN:
+        rows = [
+            [label, *(f"{n:,}" for n in row)] for label, row in zip(classes, result.confusion, strict=True)
+        ]
+        return table(["true \\ predicted", *classes], rows)
+    pairs, counts = np.unique(np.c_[made.truth, made.predicted][made.right == 0], axis=0, return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_CLASSES_SHOWN]
+    rows = [[*classes[pairs[k]], f"{counts[k]:,}"] for k in commonest]
+    return table(["true class", "taken for", "times"], rows) if rows else ""

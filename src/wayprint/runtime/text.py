@@ -1,0 +1,24 @@
+"""Plain text for a terminal."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a label cannot steer the terminal."""
+    return text.translate(_CONTROLS)
+
+
+def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
+    """Aligned columns: the first to the left, the rest to the right."""
+    lines = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        space = " " * (widths[column] - cell_len(cell))
+        return space + cell if column else cell + space
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(line)).rstrip() for line in lines)
