@@ -1,7 +1,11 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+import wayprint as wp
+from wayprint import cli
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +15,21 @@ def data():
     if not folder:
         pytest.skip("set WAYPRINT_DATA to the folder of public data sets")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def city():
+    return wp.datasets.make_city(80)
+
+
+@pytest.fixture
+def command(capfd):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        status = cli.run([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run

@@ -35,6 +35,6 @@ def _rare_classes(protocol: Protocol) -> Iterator[Notice]:
     if len(rare):
         yield Notice(
             "rare_class",
-            f"Fewer than {RARE} tracks in {counted(len(rare), 'class', 'classes')}: {listed(rare)}. So few can "
-            "hardly be learned or scored. Add tracks, or merge them into another class.",
+            f"Fewer than {RARE} tracks in {counted(len(rare), 'class', 'classes')}: {listed(rare)}. So few "
+            "can hardly be learned or scored. Add tracks, or merge them into another class.",
         )

@@ -28,7 +28,8 @@ def duplicates(protocol: Protocol) -> Iterator[Notice]:
     def example(track: int) -> str:
         return " and ".join(f"{tracks.ids[t]!r} ({tracks.labels[t]})" for t in (original[track], track))
 
-    message = f"{counted(len(copies), 'track is a copy', 'tracks are copies')} of another, such as {example(copies[0])}."
+    count = counted(len(copies), "track is a copy", "tracks are copies")
+    message = f"{count} of another, such as {example(copies[0])}."
     if len(conflicts := copies[protocol.codes[copies] != protocol.codes[original[copies]]]):
         message += f" Labels conflict in {len(conflicts):,}, such as {example(conflicts[0])}."
     if crossing(twin, protocol.splits).any():
@@ -54,8 +55,8 @@ def near_duplicates(protocol: Protocol) -> Iterator[Notice]:
         pair = " and ".join(repr(tracks.ids[side[across][0]]) for side in (own, other))
         yield Notice(
             "near_duplicates",
-            f"{count / len(searched):.0%} of the test tracks have a near copy in training, such as {pair}, so "
-            "the score may be too high. Name the column that tells their common source with --group.",
+            f"{count / len(searched):.0%} of the test tracks have a near copy in training, such as {pair}, "
+            "so the score may be too high. Name the column that tells their common source with --group.",
         )
 
 

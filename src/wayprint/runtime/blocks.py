@@ -7,7 +7,7 @@ outer one is interrupted.
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -16,6 +16,8 @@ import numpy as np
 from joblib.parallel import get_active_backend
 from numpy.typing import ArrayLike
 
+from wayprint.runtime import cluster
+from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.errors import InputError
 
 Result = TypeVar("Result")
@@ -69,8 +71,8 @@ def report_progress(task: str, done: int, total: int) -> None:
 
 
 def on_cluster() -> bool:
-    """Whether joblib has been told to send work to other processes."""
-    return not getattr(get_active_backend(prefer="threads")[0], "supports_sharedmem", False)
+    """Whether joblib has been told to send work to Dask."""
+    return hasattr(get_active_backend()[0], "client")
 
 
 def worker_count(n_jobs: int | None) -> int:
@@ -110,12 +112,13 @@ def run_blocks(
     The function may run in another process: it must be importable, leave its arguments alone and return
     its result. Blocks should be small, such as spans; what is large goes in ``shared``.
     """
-    total = len(blocks)
-    workers = worker_count(n_jobs) if total > 1 else 1
-    if workers == 1:
-        results = (function(block, **shared) for block in blocks)
+    total, workers = len(blocks), worker_count(n_jobs)
+    # A cluster gets its work even while it has a single worker, since others may join.
+    remote = n_jobs != 1 and _enclosing.get() is None and on_cluster()
+    if total > 1 and (workers > 1 or remote):
+        results = _in_parallel(function, blocks, cluster.Shared(shared), max(workers, 2))
     else:
-        results = _in_parallel(function, blocks, shared, workers)
+        results = (function(block, **shared) for block in blocks)
     try:
         report_progress(task, 0, total)
         for done, result in enumerate(results, start=1):
@@ -125,19 +128,31 @@ def run_blocks(
         results.close()
 
 
-def _in_parallel(function: Any, blocks: Sequence[Any], shared: dict[str, Any], workers: int) -> Any:
-    run = _Run()
-    parallel = joblib.Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
+def _in_parallel(function: Any, blocks: Sequence[Any], shared: cluster.Shared, workers: int) -> Any:
+    run, backend = _Run(), None
+    if on_cluster():
+        backend = cluster.reporting_failures(get_active_backend()[0])
+        shared = cluster.send(backend.client, shared)
+    parallel = joblib.Parallel(
+        workers, backend, prefer="threads", return_as="generator", batch_size=1, pre_dispatch="4*n_jobs"
+    )
+    results = parallel(joblib.delayed(_run_block)(function, block, shared, run) for block in blocks)
     try:
-        yield from parallel(joblib.delayed(_run_block)(function, block, shared, run) for block in blocks)
+        for result in results:
+            if isinstance(result, BaseException):
+                raise cluster.lost(result)
+            yield result
     finally:
         run.stopped.set()
+        with suppress(_Abandoned):  # closing the generator would make joblib warn of unused results
+            results.throw(_Abandoned)
 
 
-def _run_block(function: Any, block: Any, shared: dict[str, Any], run: _Run) -> Any:
+def _run_block(function: Any, block: Any, shared: cluster.Shared, run: _Run) -> Any:
     token = _enclosing.set(run)
     try:
-        return function(block, **shared)
+        with serial_blas():
+            return function(block, **shared.values)
     except _Abandoned:
         return None
     finally:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from wayprint.runtime.errors import InputError
 
+# For a process that must exit without unwinding.
+UNFINISHED: set[Path] = set()
+
 
 @contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
@@ -20,6 +23,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
         return
     target = path.resolve()
     partial = target.with_name(f".{target.name[:64]}.{secrets.token_hex(4)}.partial")
+    UNFINISHED.add(partial)
     try:
         yield partial
         with partial.open("rb+") as file:
@@ -34,6 +38,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
         ) from error
     finally:
         partial.unlink(missing_ok=True)
+        UNFINISHED.discard(partial)
 
 
 def check_destination(path: Path) -> None:
@@ -42,3 +47,5 @@ def check_destination(path: Path) -> None:
         raise InputError(f"Cannot write {path}: it is a folder. Give the name of a file.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist. Create it first.")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is read-only. Write somewhere else.")

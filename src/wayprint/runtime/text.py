@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
@@ -14,6 +12,8 @@ def printable(text: str) -> str:
 
 def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
     """Aligned columns: the first to the left, the rest to the right."""
+    from rich.cells import cell_len
+
     lines = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
 

@@ -37,8 +37,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     manifest = json.dumps({"format": FORMAT, "wayprint": wayprint.__version__, "model": tree}).encode()
     if len(manifest) > MOST_MANIFEST_BYTES:
         raise ModelFileError(
-            f"This model's ids and category names take {len(manifest) >> 20:,} MiB, and a model file holds at "
-            f"most {MOST_MANIFEST_BYTES >> 20}. Leave out aspects whose values are nearly all different."
+            f"This model's ids and category names take {len(manifest) >> 20:,} MiB, and a model file holds "
+            f"at most {MOST_MANIFEST_BYTES >> 20}. Leave out aspects whose values are nearly all different."
         )
     small = len(manifest) + sum(array.nbytes + 256 for array in arrays) <= MOST_COMPRESSED_BYTES
     method = zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED

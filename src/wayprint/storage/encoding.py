@@ -80,7 +80,7 @@ class _Encoder:
             advice = (
                 "Save its best_estimator_."
                 if hasattr(value, "best_estimator_")
-                else "Use a named estimator or metric, such as estimator='forest', or keep the model with pickle."
+                else "Use a named estimator or metric, such as 'forest', or keep the model with pickle."
             )
             name = getattr(value, "__name__", cls.__name__)
             raise ModelFileError(f"A model file holds no code, so it cannot hold {name}. {advice}")

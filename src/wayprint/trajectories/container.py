@@ -188,7 +188,7 @@ class Trajectories:
         arrays = [a for a in (self.x, self.y, *(aspect.values for aspect in self.aspects)) if a is not None]
         digests = np.empty(len(self), "S16")
         for track, (start, stop) in enumerate(zip(self.offsets[:-1], self.offsets[1:], strict=True)):
-            points = b"".join([array[start:stop].data for array in arrays])
+            points = b"".join([(array[start:stop] + 0.0).data for array in arrays])  # -0.0 becomes 0.0
             digests[track] = hashlib.sha256(points).digest()[:16]
         return digests
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
+from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.errors import InputError, counted, notify
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories.arrays import as_trajectories, is_missing
@@ -89,12 +90,14 @@ class TrackFeatures(TransformerMixin, TrackEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to ``Trajectories`` or a list of (n, 2) arrays."""
-        self._fit(self._begin_fit(X), y)
+        with serial_blas():
+            self._fit(self._begin_fit(X), y)
         return self
 
     def transform(self, X: Any) -> Any:
         """One row a track, in the order of ``get_feature_names_out``."""
-        return self._transform(self._conform(X))
+        with serial_blas():
+            return self._transform(self._conform(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The name of each column."""
@@ -115,13 +118,15 @@ class TrackClassifier(ClassifierMixin, TrackEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to ``Trajectories`` or a list of (n, 2) arrays; ``y`` defaults to the tracks' own labels."""
         tracks, self.classes_, codes = encode_labels(as_trajectories(X), y)
-        self._fit(self._begin_fit(tracks), codes)
+        with serial_blas():
+            self._fit(self._begin_fit(tracks), codes)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The probability of each of ``classes_``, one row a track."""
         tracks = self._conform(X)
-        return self._predict_proba(tracks) if len(tracks) else np.empty((0, len(self.classes_)))
+        with serial_blas():
+            return self._predict_proba(tracks) if len(tracks) else np.empty((0, len(self.classes_)))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest label of each track."""

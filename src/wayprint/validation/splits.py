@@ -46,7 +46,7 @@ def random_splits(
     seed: Any = 0,
     keep_together: str = "groups",
 ) -> list[Split]:
-    """Independent splits, each testing ``ceil(test_size * size)`` of every class, as nearly as units allow."""
+    """Independent splits, each testing ``ceil(test_size * size)`` of every class, or as near as it can."""
     check_count("splits", n_splits)
     if check_number("test_size", test_size) >= 1:
         raise InputError(f"test_size is the share of tracks to test, between 0 and 1; got {test_size!r}.")
@@ -95,7 +95,7 @@ def _deal(order: Any, rows: Any, classes: Any, counts: Any, totals: Any, n_folds
 
 @kernel
 def _draw(order: Any, rows: Any, classes: Any, counts: Any, totals: Any, wanted: Any) -> Any:
-    """Test each unit that brings the test part closer to what is wanted and leaves its classes in training."""
+    """Test each unit that brings the test part nearer to its size, and leaves its classes in training."""
     tested, held = np.zeros(len(order), np.bool_), np.zeros(len(totals))
     for unit in order:
         change, untested = 0.0, True

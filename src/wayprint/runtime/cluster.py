@@ -1,0 +1,103 @@
+"""What the block driver needs of a Dask cluster, beyond what joblib does."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+import joblib
+
+import wayprint
+from wayprint.runtime.errors import InputError
+
+_SECONDS_TO_CONNECT = 5
+
+
+class Shared:
+    """The data of one run. Dask searches dicts and lists for futures, and leaves this alone."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+
+
+def send(client: Any, shared: Shared) -> Any:
+    """Put the data on every worker once, and return what stands for it in a task.
+
+    It is the result of a task, so the scheduler can make it again. Scattered data dies with its workers.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        future = client.submit(_identity, shared, pure=False)
+    if (error := future.exception()) is not None:
+        raise lost(error)
+    client.replicate(future)
+    return future
+
+
+def reporting_failures(backend: Any) -> Any:
+    """A backend like this one, which returns Dask's own failures as results. joblib would wait forever."""
+    backend = type(backend)(client=backend.client, **backend.submit_kwargs)
+    submit = backend.submit
+
+    def watched(function: Any, callback: Callable[[Any], None]) -> Any:
+        future = submit(function, callback)
+        future.add_done_callback(lambda _: future.exception() and callback([future.exception()]))
+        return future
+
+    backend.submit = watched
+    return backend
+
+
+def lost(error: BaseException) -> InputError:
+    return InputError(
+        f"The cluster could not finish the work ({type(error).__name__}: {str(error)[:200]}). Check the "
+        "workers' logs and memory, and that the scheduler still runs."
+    )
+
+
+@contextmanager
+def connected(address: str, workers: int) -> Iterator[None]:
+    """Run blocks on the cluster at this address, or on a new one of so many workers if it is ``local``."""
+    if find_spec("distributed") is None:
+        raise InputError("--scheduler needs Dask. Install wayprint with its extra: pip install '.[dask]'.")
+    from distributed import Client, LocalCluster
+
+    with ExitStack() as stack:
+        target = address
+        if address == "local":
+            cluster = LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                memory_limit=None,
+                silence_logs="critical",
+            )
+            target = stack.enter_context(cluster)
+        try:
+            client = stack.enter_context(Client(target, timeout=_SECONDS_TO_CONNECT))
+            client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
+        except TimeoutError:
+            raise InputError(f"The scheduler at {address} has no workers. Start `dask worker`.") from None
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Could not reach a Dask scheduler at {address} ({error}). Check the address, such as "
+                "tcp://host:8786, and that `dask scheduler` runs there; or use --scheduler local."
+            ) from None
+        _check_versions(client)
+        with joblib.parallel_config(backend="dask", client=client):
+            yield
+
+
+def _check_versions(client: Any) -> None:
+    for worker, found in client.get_versions(packages=["wayprint"])["workers"].items():
+        if (version := found["packages"].get("wayprint")) != wayprint.__version__:
+            raise InputError(
+                f"The worker {worker} has {f'wayprint {version}' if version else 'no wayprint'}. Install "
+                f"wayprint {wayprint.__version__} on every machine of the cluster."
+            )
+
+
+def _identity(value: Any) -> Any:
+    return value
