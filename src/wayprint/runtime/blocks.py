@@ -7,6 +7,7 @@ outer one is interrupted.
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -138,10 +139,10 @@ def _in_parallel(function: Any, blocks: Sequence[Any], shared: cluster.Shared, w
     )
     results = parallel(joblib.delayed(_run_block)(function, block, shared, run) for block in blocks)
     try:
-        for result in results:
-            if isinstance(result, BaseException):
-                raise cluster.lost(result)
+        for result in results:  # noqa: UP028, since `yield from` would close the generator
             yield result
+    except CancelledError as error:
+        raise cluster.lost(error) from None
     finally:
         run.stopped.set()
         with suppress(_Abandoned):  # closing the generator would make joblib warn of unused results

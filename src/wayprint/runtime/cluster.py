@@ -1,5 +1,6 @@
 """What the block driver needs of a Dask cluster, beyond what joblib does."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -36,13 +37,13 @@ def send(client: Any, shared: Shared) -> Any:
 
 
 def reporting_failures(backend: Any) -> Any:
-    """A backend like this one, which returns Dask's own failures as results. joblib would wait forever."""
+    """A backend like this one, which raises Dask's own failures. joblib would wait for them forever."""
     backend = type(backend)(client=backend.client, **backend.submit_kwargs)
     submit = backend.submit
 
     def watched(function: Any, callback: Callable[[Any], None]) -> Any:
         future = submit(function, callback)
-        future.add_done_callback(lambda _: future.exception() and callback([future.exception()]))
+        future.add_done_callback(lambda _: future.exception() and callback(lost(future.exception())))
         return future
 
     backend.submit = watched
@@ -72,7 +73,7 @@ def connected(address: str, workers: int) -> Iterator[None]:
                 host="127.0.0.1",
                 dashboard_address=None,
                 memory_limit=None,
-                silence_logs="critical",
+                silence_logs=logging.CRITICAL,
             )
             target = stack.enter_context(cluster)
         try:
