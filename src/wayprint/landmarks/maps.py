@@ -1,0 +1,73 @@
+"""Tracks as vectors: the three feature maps, and the nearest points."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayprint.features.base import typical
+from wayprint.landmarks import nearest
+from wayprint.runtime.blocks import run_blocks, spans
+from wayprint.runtime.errors import check_choice, check_number
+from wayprint.trajectories import Trajectories, geometry
+from wayprint.trajectories.arrays import as_points
+
+KINDS = ("distance", "exp", "signed")
+
+
+def feature_map(
+    tracks: Trajectories,
+    landmarks: Any,
+    kind: str = "distance",
+    scale: float | None = None,
+    n_jobs: int | None = None,
+) -> NDArray[np.float64]:
+    """One row a track and one column a landmark; see :class:`LandmarkFeatures` for the kinds.
+
+    ``landmarks`` is an (n, 2) array, of (lon, lat) on the globe. Only ``"distance"`` needs no scale.
+    """
+    if check_choice("kind", kind, KINDS) != "distance":
+        scale = check_number("scale", scale)
+    return _each_block(tracks, landmarks, kind, scale, n_jobs)
+
+
+def nearest_points(tracks: Trajectories, landmarks: Any, n_jobs: int | None = None) -> NDArray[np.float64]:
+    """Where each track comes nearest to each landmark, the earliest place on ties.
+
+    The shape is (tracks, landmarks, axes), in the space of ``tracks.axes``.
+    """
+    return _each_block(tracks, landmarks, "points", None, n_jobs)
+
+
+def default_scale(tracks: Trajectories, landmarks: Any, n_jobs: int | None = None) -> float:
+    """The median distance from the tracks to the landmarks, leaving out distances of 0."""
+    return typical(feature_map(tracks, landmarks, n_jobs=n_jobs))
+
+
+def _each_block(
+    tracks: Trajectories, landmarks: Any, kind: str, scale: float | None, n_jobs: int | None
+) -> Any:
+    points = as_points(landmarks, "landmarks", geographic=tracks.geographic)
+    places = geometry.to_space(points[:, 0], points[:, 1], tracks.geographic)
+    offsets = tracks.polylines[1]
+    blocks = spans((offsets[1:] - offsets[:-1] + 30) * (len(points) + 4.0))
+    shared = {"tracks": tracks, "landmarks": places, "kind": kind, "scale": scale}
+    return np.concatenate(
+        list(run_blocks(_block, blocks, task="Measuring to landmarks", n_jobs=n_jobs, **shared))
+    )
+
+
+def _block(span: tuple[int, int], tracks: Trajectories, landmarks: Any, kind: str, scale: float) -> Any:
+    axes, offsets = tracks.polylines
+    offsets = offsets[span[0] : span[1] + 1]
+    squares, segments = nearest.search(axes, offsets, landmarks)
+    if kind == "points":
+        return nearest.feet(axes, offsets, landmarks, segments)
+    distances = np.sqrt(squares)
+    if kind == "distance":
+        return distances
+    relative = np.minimum(distances, 30 * scale) / scale  # by 30 the weight is 0, and nothing overflows
+    weights = np.exp(-relative * relative)
+    if kind == "exp":
+        return weights
+    return nearest.sides(axes, offsets, landmarks, segments.copy()) * relative * weights

@@ -1,0 +1,68 @@
+"""Mistake-driven landmarks: each new one goes near the track that the classifier gets most wrong."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayprint.landmarks.maps import feature_map
+from wayprint.landmarks.placing import near_tracks
+from wayprint.learners.base import Floats
+from wayprint.learners.named import class_scores, probabilities, resolve_estimator
+from wayprint.runtime.blocks import report_progress
+from wayprint.trajectories import Trajectories
+
+CRITERIA = ("margin", "entropy")
+
+
+@dataclass(frozen=True)
+class MistakeSearch:
+    """The settings of a search. ``scale`` belongs to the feature map, and is the noise of placing too."""
+
+    estimator: Any
+    count: int
+    restarts: int
+    kind: str
+    scale: float
+    criterion: str
+    n_jobs: int | None
+
+    def run(
+        self, tracks: Trajectories, codes: NDArray[np.int64], motion: Floats, random: np.random.Generator
+    ) -> Floats:
+        """The landmarks of the restart with the fewest training errors, the first on ties."""
+        attempts = []
+        for restart, stream in enumerate(random.spawn(self.restarts)):
+            attempts.append(self._attempt(tracks, codes, motion, stream, restart))
+            if attempts[-1][0] == 0:  # no later restart could win
+                report_progress("Choosing landmarks", self.restarts * self.count, self.restarts * self.count)
+                break
+        return min(attempts, key=lambda attempt: attempt[0])[1]
+
+    def _attempt(
+        self, tracks: Trajectories, codes: Any, motion: Floats, random: np.random.Generator, restart: int
+    ) -> tuple[int, Floats]:
+        landmarks, columns = np.empty((self.count, 2)), np.empty((len(tracks), self.count))
+        model = resolve_estimator(self.estimator, int(random.integers(2**31)), self.n_jobs)
+        worst = np.arange(len(tracks))
+        for step in range(self.count):
+            landmarks[step] = near_tracks(tracks, random.choice(worst, 1), self.scale, random)[0]
+            columns[:, step] = feature_map(tracks, landmarks[[step]], self.kind, self.scale, self.n_jobs)[
+                :, 0
+            ]
+            X = np.hstack([columns[:, : step + 1], motion])
+            getattr(model, "fit_roughly", model.fit)(X, codes)
+            doubt = self._doubt(model, X, codes)
+            worst = np.flatnonzero(doubt >= doubt.max() - 1e-9)
+            report_progress("Choosing landmarks", restart * self.count + step + 1, self.restarts * self.count)
+        return int(np.sum(class_scores(model, X).argmax(axis=1) != codes)), landmarks
+
+    def _doubt(self, model: Any, X: Floats, codes: NDArray[np.int64]) -> Floats:
+        if self.criterion == "entropy":
+            shares = probabilities(model, X)
+            return -np.sum(shares * np.log(shares.clip(min=1e-300)), axis=1)
+        scores, rows = class_scores(model, X), np.arange(len(X))
+        own = scores[rows, codes]
+        scores[rows, codes] = -np.inf
+        return scores.max(axis=1) - own

@@ -1,0 +1,222 @@
+"""Random forests, extra trees and single trees."""
+
+import math
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wayprint.learners.base import Floats, Learner, class_weights, dense, generator
+from wayprint.learners.growing import Rules, grow
+from wayprint.learners.ranks import rank_columns
+from wayprint.learners.trees import Trees
+from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks
+from wayprint.runtime.errors import InputError, check_choice, check_count, listed
+from wayprint.runtime.state import expect_array, stored
+
+
+@stored("learners.Forest")
+class Forest(Learner):
+    """A forest of classification trees, split by Gini impurity.
+
+    Features may be dense or sparse, and are compared as 64-bit floats. Missing values go to whichever
+    side of a split suits them best, or to the heavier side if training saw none there.
+
+    Parameters
+    ----------
+    n_estimators : int
+        The number of trees.
+    splitter : {"best", "random"}
+        The best threshold of each feature that is tried, or a random one. ``"random"`` with
+        ``bootstrap=False`` gives extra trees.
+    max_features : {"sqrt", "log2"}, int, float or None
+        How many features a node tries: a count, a share, or all. It goes on if none of them splits it.
+    max_depth : int, optional
+    min_samples_leaf : int
+        The fewest distinct rows in a leaf.
+    bootstrap : bool
+        Whether each tree grows on rows drawn with replacement.
+    max_samples : int or float, optional
+        How many rows are drawn, as a count or a share; by default as many as there are.
+    class_weight : "balanced" or dict, optional
+    oob_score : bool
+        Whether to keep ``oob_decision_function_`` and ``oob_score_``.
+    random_state : int, optional
+    n_jobs : int, optional
+        Threads; all cores by default. Results do not depend on it.
+
+    Attributes
+    ----------
+    feature_importances_ : (features,) float64
+        Each feature's share of the fall in impurity.
+    oob_decision_function_ : (rows, classes) float64
+        Each training row's probabilities from the trees that did not see it, or the class shares if all
+        did. Model files leave it out.
+
+    Examples
+    --------
+    >>> Forest(random_state=0).fit([[1], [2], [8], [9]], ["walk", "walk", "bus", "bus"]).predict([[7]]).tolist()
+    ['bus']
+    """
+
+    trees_: Trees
+    feature_importances_: Floats
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        splitter: str = "best",
+        max_features: str | float | None = "sqrt",
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        bootstrap: bool = True,
+        max_samples: float | None = None,
+        class_weight: Any = None,
+        oob_score: bool = False,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.splitter = splitter
+        self.max_features = max_features
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.bootstrap = bootstrap
+        self.max_samples = max_samples
+        self.class_weight = class_weight
+        self.oob_score = oob_score
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None, groups: Any = None) -> Self:
+        """Grow the trees. With ``groups``, the bootstrap draws whole groups, and so leaves whole groups out."""
+        X, codes = self._begin_fit(X, y)
+        weights = self._weights(codes, sample_weight)
+        units = _units(weights > 0, groups)
+        rules = self._rules(X.shape, int(units.max()) + 1)
+        seeds = generator(self.random_state).integers(
+            2**63, size=check_count("n_estimators", self.n_estimators)
+        )
+        cost = len(codes) * math.log2(len(codes) + 1) * (rules.tries + 2) * 5
+        size = max(1, int(BLOCK_NANOSECONDS / cost))
+        shared = {
+            "columns": rank_columns(X, self.n_jobs),
+            "labels": codes,
+            "weights": weights,
+            "units": units,
+        }
+        blocks = [seeds[first : first + size] for first in range(0, len(seeds), size)]
+        parts, gains, seen = [], np.zeros(X.shape[1]), []
+        for part in run_blocks(grow, blocks, task="Growing trees", n_jobs=self.n_jobs, rules=rules, **shared):
+            parts.append(part[0])
+            gains += part[1].clip(min=0)
+            seen.append(part[2] if self.oob_score else None)
+        self.trees_ = Trees.joined(parts)
+        self.feature_importances_ = gains / (gains.sum() or 1.0)
+        vars(self).pop("_out_of_bag", None)
+        if self.oob_score:
+            self._score_out_of_bag(X, codes, np.vstack(seen))
+        return self
+
+    def _weights(self, codes: NDArray[np.int64], sample_weight: ArrayLike | None) -> Floats:
+        weights = class_weights(self.class_weight, self.classes_, codes)[codes]
+        if sample_weight is not None:
+            if np.shape(sample_weight) != codes.shape:
+                raise InputError(
+                    f"sample_weight must have shape {codes.shape}; got {np.shape(sample_weight)}."
+                )
+            weights *= np.asarray(sample_weight, dtype=np.float64)
+        if not (weights.min() >= 0 and 0 < weights.max() < np.inf):
+            raise InputError("Weights must be finite numbers of 0 or more, and not all 0.")
+        return weights / weights.max()
+
+    def _rules(self, shape: tuple[int, int], units: int) -> Rules:
+        rows, width = shape
+        if self.oob_score and not self.bootstrap:
+            raise InputError("oob_score needs bootstrap=True: otherwise every tree sees every row.")
+        if isinstance(self.max_features, str):
+            rule = check_choice("max_features", self.max_features, ("sqrt", "log2"))
+            tries = max(1, int(getattr(math, rule)(width)))
+        else:
+            tries = _how_many("max_features", self.max_features, width)
+        return Rules(
+            classes=len(self.classes_),
+            draws=_how_many("max_samples", self.max_samples, units) if self.bootstrap else 0,
+            tries=tries,
+            least=min(rows, check_count("min_samples_leaf", self.min_samples_leaf)),
+            deepest=rows if self.max_depth is None else min(rows, check_count("max_depth", self.max_depth)),
+            random_cuts=check_choice("splitter", self.splitter, ("best", "random")) == "random",
+        )
+
+    def _votes(self, X: Any, skipped: NDArray[np.bool_] | None = None) -> Floats:
+        size = max(1, min(int(BLOCK_NANOSECONDS / (60 * len(self.trees_))), 2**20 // X.shape[1]))
+        blocks = [slice(first, first + size) for first in range(0, max(X.shape[0], 1), size)]
+        shared = {"trees": self.trees_, "X": X, "n_classes": len(self.classes_), "skipped": skipped}
+        return np.vstack(list(run_blocks(_vote, blocks, task="Asking trees", n_jobs=self.n_jobs, **shared)))
+
+    def _predict_proba(self, X: Any) -> Floats:
+        return self._votes(X) / len(self.trees_)
+
+    def _score_out_of_bag(self, X: Any, codes: NDArray[np.int64], seen: NDArray[np.bool_]) -> None:
+        votes = self._votes(X, seen)
+        votes[seen.all(axis=0)] = self.base_rates()
+        votes /= votes.sum(axis=1, keepdims=True)
+        self._out_of_bag = votes, float(np.mean(votes.argmax(axis=1) == codes))
+
+    @property
+    def oob_decision_function_(self) -> Floats:
+        return self._out_of_bag[0]
+
+    @property
+    def oob_score_(self) -> float:
+        return self._out_of_bag[1]
+
+    def base_rates(self) -> Floats:
+        """The probability of each class before any feature is looked at."""
+        return self.trees_.root_shares(len(self.classes_))
+
+    def contributions(self, X: Any, classes: ArrayLike) -> Floats:
+        """How much each feature adds to the probability of a class, given as one label, or one for each row.
+
+        A split's feature gets the change in the class's share from the node to the child that the row
+        goes to. A row's contributions and the class's ``base_rates()`` add up to its probability.
+        """
+        X = self._conform(X)
+        codes = {label: code for code, label in enumerate(self.classes_.tolist())}
+        labels = np.broadcast_to(np.asarray(classes, dtype=object), X.shape[:1]).tolist()
+        if unknown := {label for label in labels if label not in codes}:
+            raise InputError(f"The forest has no class {listed(unknown)}. It has {listed(codes)}.")
+        return self.trees_.trace(dense(X), np.array([codes[label] for label in labels], dtype=np.int64))
+
+    def check_state(self) -> None:
+        super().check_state()
+        self.trees_.check(self.n_features_in_, len(self.classes_))
+        expect_array(self.feature_importances_, "importances", np.float64, self.n_features_in_)
+
+
+def _vote(rows: slice, trees: Trees, X: Any, n_classes: int, skipped: Any) -> Floats:
+    return trees.vote(dense(X[rows]), n_classes, None if skipped is None else skipped[:, rows])
+
+
+def _units(used: NDArray[np.bool_], groups: Any) -> NDArray[np.int64]:
+    """What the bootstrap draws, numbered from 0; -1 for the rows without weight."""
+    units = np.full(len(used), -1)
+    if groups is None:
+        units[used] = np.arange(used.sum())
+    elif np.shape(groups) != used.shape:
+        raise InputError(f"groups must have shape {used.shape}; got {np.shape(groups)}.")
+    else:
+        units[used] = np.unique(np.asarray(groups)[used], return_inverse=True)[1]
+    return units
+
+
+def _how_many(name: str, value: Any, total: int) -> int:
+    if value is None:
+        return total
+    if isinstance(value, Integral):
+        return min(total, check_count(name, value))
+    if not isinstance(value, Real) or not 0 < float(value) <= 1:
+        raise InputError(f"{name} must be a count, or a share above 0 and up to 1; got {value!r}.")
+    return max(1, int(float(value) * total))

@@ -1,0 +1,91 @@
+"""Estimators that scale their input and give each class a score."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayprint.learners.base import Floats, Learner, Scaler, dense, softmax
+from wayprint.runtime.blocks import report_progress
+from wayprint.runtime.errors import InputError
+from wayprint.runtime.state import expect
+
+_FOLDS = 3
+_SHARPNESSES = np.geomspace(1e-3, 30, 61)
+
+
+class ScoredLearner(Learner):
+    """Probabilities are the softmax of the scores times ``sharpness_``, so both give the same label."""
+
+    standardize: bool
+    scaler_: Scaler
+    sharpness_: float
+
+    def _learn(self, X: Floats, codes: NDArray[np.int64]) -> None:
+        """Fit to scaled rows, among which every class occurs."""
+        raise NotImplementedError
+
+    def _scores(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def _calibrate(self, X: Floats, codes: NDArray[np.int64]) -> float:
+        return 1.0
+
+    def _scale(self, X: Any) -> Floats:
+        if len(self.classes_) < 2:
+            raise InputError(f"{type(self).__name__} needs rows of at least two classes; got one class.")
+        X = dense(X)
+        self.scaler_ = Scaler.of(X, self.standardize)
+        return self.scaler_(X)
+
+    def _fit(self, X: Any, codes: NDArray[np.int64]) -> None:
+        X = self._scale(X)
+        self.sharpness_ = self._calibrate(X, codes)
+        self._learn(X, codes)
+
+    def fit_roughly(self, X: Any, y: Any) -> Self:
+        """``fit``, as far as is needed to tell which rows are hard. Probabilities are not calibrated."""
+        X, codes = self._begin_fit(X, y)
+        self.sharpness_ = 1.0
+        self._learn_roughly(self._scale(X), codes)
+        return self
+
+    def _learn_roughly(self, X: Floats, codes: NDArray[np.int64]) -> None:
+        self._learn(X, codes)
+
+    def decision_function(self, X: Any) -> Floats:
+        """One score a class; for two classes, the lead of the second."""
+        X = dense(self._conform(X))
+        scores = self._scores(self.scaler_(X))
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def _predict_proba(self, X: Any) -> Floats:
+        return softmax(self.sharpness_ * self._scores(self.scaler_(dense(X))))
+
+    def check_state(self) -> None:
+        super().check_state()
+        expect(len(self.scaler_.centre) == self.n_features_in_, "scaling")
+        expect(len(self.classes_) > 1 and 0 < self.sharpness_ <= _SHARPNESSES[-1], "calibration")
+
+
+class MarginLearner(ScoredLearner):
+    """Scores that are not log-odds. Their sharpness is the likeliest on held-out rows."""
+
+    def _calibrate(self, X: Floats, codes: NDArray[np.int64]) -> float:
+        sizes = np.bincount(codes)
+        folds = np.empty(len(codes), np.int64)
+        folds[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
+        folds[sizes[codes] == 1] = -1  # a class's only row always trains
+        losses = np.zeros(len(_SHARPNESSES))
+        # Platt's softened targets keep a small, separable sample from claiming certainty.
+        doubt = 1 / (len(codes) + 2)
+        for fold in np.unique(folds[folds >= 0]):
+            report_progress("Calibrating", int(fold), _FOLDS)
+            held = folds == fold
+            self._learn(X[~held], codes[~held])
+            scores = self._scores(X[held])
+            scores -= scores.max(axis=1, keepdims=True)
+            target = (1 - doubt) * scores[np.arange(len(scores)), codes[held]] + doubt * scores.mean(axis=1)
+            losses += [np.sum(np.log(np.exp(s * scores).sum(axis=1)) - s * target) for s in _SHARPNESSES]
+        report_progress("Calibrating", _FOLDS, _FOLDS)
+        return float(_SHARPNESSES[losses.argmin()]) if losses.any() else 1.0
