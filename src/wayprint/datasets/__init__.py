@@ -1,5 +1,6 @@
 """Public data sets, and a made-up city."""
 
 from wayprint.datasets.city import make_city
+from wayprint.datasets.public import about, load
 
-__all__ = ["make_city"]
+__all__ = ["about", "load", "make_city"]

@@ -1,0 +1,1 @@
+"""The experiments of *Classifying Spatial Trajectories*, made from wayprint's public parameters."""
