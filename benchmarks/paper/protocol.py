@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.base import clone
 
-from benchmarks.paper.sets import as_plane, tasks
+from benchmarks.paper.sets import MODES_SET, as_plane, tasks
 from wayprint.runtime.errors import collecting
 from wayprint.validation.splits import random_splits
 
@@ -11,7 +11,7 @@ from wayprint.validation.splits import random_splits
 def splits(name, tracks, count=50, keep_together="none"):
     """The same splits for every method; fewer of them are the first of more."""
     codes = np.unique(tracks.labels, return_inverse=True)[1]
-    test_size = 0.2 if name == "Geolife transport modes" else 0.3
+    test_size = 0.2 if name == MODES_SET else 0.3
     return random_splits(tracks, codes, count, test_size, seed=0, keep_together=keep_together)
 
 

@@ -20,6 +20,7 @@ from wayprint.io import geolife, tdrive
 from wayprint.runtime.errors import collecting
 from wayprint.trajectories import concatenate
 
+MODES_SET = "Geolife transport modes"
 LETTERS = ("u/w", "n/w", "n/u", "b/l", "c/o")  # the paper prints b/c for the fourth, but ran b/l
 TAXIS = ("3142/6834", "6168/9513", "1950/5896", "2876/3260", "1350/5970")
 USERS = ("15/44", "15/125", "16/44", "33/40")
@@ -109,7 +110,7 @@ SETS = {
     "Characters": characters,
     "T-drive": taxis,
     "Geolife": users,
-    "Geolife transport modes": modes,
+    MODES_SET: modes,
 }
 
 
