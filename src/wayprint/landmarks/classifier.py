@@ -156,13 +156,13 @@ class LandmarkClassifier(TrackClassifier):
         if missing.any():
             notify(
                 "no_times",
-                f"Speed, acceleration and jerk are missing for {counted(int(missing.sum()), 'track')} without "
-                f"times (first: {tracks.ids[missing.argmax()]!r}).",
+                f"Speed, acceleration and jerk are missing for {counted(int(missing.sum()), 'track')} "
+                f"without times (first: {tracks.ids[missing.argmax()]!r}).",
             )
         return columns
 
     def voter_inputs(self, X: Any) -> list[Floats]:
-        """The matrix that each voter's estimator is given: its landmarks' columns, then those of ``MOTION``."""
+        """What each voter's estimator is given: its landmarks' columns, then those of ``MOTION``."""
         tracks = self._conform(X)
         motion = self._motion(tracks)
         return [np.hstack([features.transform(tracks), motion]) for features in self.features_]

@@ -48,26 +48,26 @@ def _each_block(
     tracks: Trajectories, landmarks: Any, kind: str, scale: float | None, n_jobs: int | None
 ) -> Any:
     points = as_points(landmarks, "landmarks", geographic=tracks.geographic)
-    places = geometry.to_space(points[:, 0], points[:, 1], tracks.geographic)
+    lanes, columns = nearest.in_lanes(geometry.to_space(points[:, 0], points[:, 1], tracks.geographic))
     offsets = tracks.polylines[1]
-    blocks = spans((offsets[1:] - offsets[:-1] + 30) * (len(points) + 4.0))
-    shared = {"tracks": tracks, "landmarks": places, "kind": kind, "scale": scale}
-    return np.concatenate(
-        list(run_blocks(_block, blocks, task="Measuring to landmarks", n_jobs=n_jobs, **shared))
-    )
+    blocks = spans((offsets[1:] - offsets[:-1] + 50) * (len(points) + 8.0))
+    shared = {"tracks": tracks, "lanes": lanes, "kind": kind, "scale": scale}
+    parts = run_blocks(_block, blocks, task="Measuring to landmarks", n_jobs=n_jobs, **shared)
+    return np.concatenate([part.take(columns, axis=1) for part in parts])
 
 
-def _block(span: tuple[int, int], tracks: Trajectories, landmarks: Any, kind: str, scale: float) -> Any:
+def _block(span: tuple[int, int], tracks: Trajectories, lanes: Any, kind: str, scale: float) -> Any:
     axes, offsets = tracks.polylines
     offsets = offsets[span[0] : span[1] + 1]
-    squares, segments = nearest.search(axes, offsets, landmarks)
+    squares, segments = nearest.search(axes, offsets, lanes)
     if kind == "points":
-        return nearest.feet(axes, offsets, landmarks, segments)
+        return nearest.feet(axes, offsets, lanes, segments)
     distances = np.sqrt(squares)
     if kind == "distance":
         return distances
     relative = np.minimum(distances, 30 * scale) / scale  # by 30 the weight is 0, and nothing overflows
-    weights = np.exp(-relative * relative)
-    if kind == "exp":
-        return weights
-    return nearest.sides(axes, offsets, landmarks, segments.copy()) * relative * weights
+    values = np.exp(-relative * relative)
+    if kind == "signed":
+        values *= relative
+        nearest.sign(axes, offsets, lanes, segments, values)
+    return values

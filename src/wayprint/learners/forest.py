@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wayprint.learners.base import Floats, Learner, class_weights, dense, generator
+from wayprint.learners.base import Floats, Learner, class_weights, dense, generator, is_sparse
 from wayprint.learners.growing import Rules, grow
 from wayprint.learners.ranks import rank_columns
 from wayprint.learners.trees import Trees
@@ -56,7 +56,8 @@ class Forest(Learner):
 
     Examples
     --------
-    >>> Forest(random_state=0).fit([[1], [2], [8], [9]], ["walk", "walk", "bus", "bus"]).predict([[7]]).tolist()
+    >>> forest = Forest(random_state=0).fit([[1], [2], [8], [9]], ["walk", "walk", "bus", "bus"])
+    >>> forest.predict([[7]]).tolist()
     ['bus']
     """
 
@@ -91,7 +92,7 @@ class Forest(Learner):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None, groups: Any = None) -> Self:
-        """Grow the trees. With ``groups``, the bootstrap draws whole groups, and so leaves whole groups out."""
+        """Grow the trees. With ``groups``, the bootstrap draws, and leaves out, whole groups."""
         X, codes = self._begin_fit(X, y)
         weights = self._weights(codes, sample_weight)
         units = _units(weights > 0, groups)
@@ -99,7 +100,7 @@ class Forest(Learner):
         seeds = generator(self.random_state).integers(
             2**63, size=check_count("n_estimators", self.n_estimators)
         )
-        cost = len(codes) * math.log2(len(codes) + 1) * (rules.tries + 2) * 5
+        cost = len(codes) * math.log2(len(codes) + 1) * (rules.tries + 2) * 8
         size = max(1, int(BLOCK_NANOSECONDS / cost))
         shared = {
             "columns": rank_columns(X, self.n_jobs),
@@ -151,7 +152,9 @@ class Forest(Learner):
         )
 
     def _votes(self, X: Any, skipped: NDArray[np.bool_] | None = None) -> Floats:
-        size = max(1, min(int(BLOCK_NANOSECONDS / (60 * len(self.trees_))), 2**20 // X.shape[1]))
+        size = max(
+            1, int(BLOCK_NANOSECONDS / (150 * len(self.trees_) + (0 if is_sparse(X) else 10 * X.shape[1])))
+        )
         blocks = [slice(first, first + size) for first in range(0, max(X.shape[0], 1), size)]
         shared = {"trees": self.trees_, "X": X, "n_classes": len(self.classes_), "skipped": skipped}
         return np.vstack(list(run_blocks(_vote, blocks, task="Asking trees", n_jobs=self.n_jobs, **shared)))
@@ -197,7 +200,11 @@ class Forest(Learner):
 
 
 def _vote(rows: slice, trees: Trees, X: Any, n_classes: int, skipped: Any) -> Floats:
-    return trees.vote(dense(X[rows]), n_classes, None if skipped is None else skipped[:, rows])
+    return trees.vote(
+        X if rows.stop - rows.start >= X.shape[0] else X[rows],
+        n_classes,
+        None if skipped is None else skipped[:, rows],
+    )
 
 
 def _units(used: NDArray[np.bool_], groups: Any) -> NDArray[np.int64]:

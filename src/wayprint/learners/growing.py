@@ -11,13 +11,14 @@ from wayprint.learners.splitting import (
     ROW,
     cut_at,
     gather,
-    halve,
     set_missing_aside,
     sort,
     sweep,
+    try_cut,
 )
 from wayprint.learners.trees import LEAF, Trees
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.learners.uncounted import uncounted_kernel
+from wayprint.runtime.kernels import inline
 
 
 class Rules(NamedTuple):
@@ -53,7 +54,7 @@ def grow(seeds: Any, columns: Columns, labels: Any, weights: Any, units: Any, ru
     """
     count, width = len(labels), len(columns.starts) - 1
     scratch = _Scratch(
-        rows=np.empty(count, np.int64),
+        rows=np.empty(count, np.uint32),
         places=np.empty(count, np.int32),
         features=np.empty(width, np.int64),
         keys=np.zeros(count + LANES, np.int64),
@@ -62,13 +63,13 @@ def grow(seeds: Any, columns: Columns, labels: Any, weights: Any, units: Any, ru
         weights=np.empty(count),
         totals=np.zeros(rules.classes),
         moved=np.zeros(rules.classes),
-        present=np.empty(rules.classes + 1, np.int64),
+        present=np.empty(rules.classes + 1, np.uint32),
         stack=np.empty((count + 1, 5), np.int64),
         random=np.empty(1, np.uint64),
     )
     trees = Trees.with_room(len(seeds), count)
     gains, seen = np.zeros(width), np.empty((len(seeds), count), bool)
-    _grow(seeds, columns, labels, weights, units, rules, scratch, trees.arrays, gains, seen)
+    _grow(seeds, columns, labels.astype(np.uint32), weights, units, rules, scratch, trees.arrays, gains, seen)
     return trees.trimmed(), gains, seen
 
 
@@ -102,9 +103,9 @@ def _best_split(
     columns: Any, labels: Any, rules: Any, scratch: Any, start: int, stop: int, constant: int, node: Any
 ) -> Any:
     """Try random features. The first ``constant`` of ``scratch.features`` are known not to vary here."""
-    rows, places, features, keys, spare, buckets, weights, totals, moved, _, _, random = scratch
-    weight = node[1]
-    best, chosen, threshold, cut, missing_left = 0.0, LEAF, 0.0, 0, False
+    rows, places, features, keys, spare, buckets, weights, totals, moved, present, _, random = scratch
+    weight, tally = node[1], (labels, weights, totals, moved, present)
+    best, chosen, bounds, missing_left = 0.0, LEAF, (0, MISSING, 0.0), False
     tries = rules.tries
     for turn in range(constant, len(features)):
         if (tries <= 0 and chosen != LEAF) or best >= weight:  # nothing beats two pure sides
@@ -119,32 +120,33 @@ def _best_split(
             features[turn], features[constant] = features[constant], feature
             constant += 1
             continue
-        first, share = columns.value_starts[feature], 0.5
-        if rules.random_cuts:
-            share = _uniform(random)
-        if low < high and (rules.random_cuts or low + 1 == high):
-            middle = cut_at(columns.values, first, low, high, share)[1]
-            halve(keys, known, low, high, middle, spare)
-            if zero != MISSING:
-                zero = low if zero <= middle else high
-        elif low < high:
+        first, share, middle = columns.value_starts[feature], 0.5, low
+        one_cut = low < high and (rules.random_cuts or (low + 1 == high and known == count))
+        if not one_cut:
             sort(keys, known, low, high, spare, buckets)
-        for way in range(4):  # up or down towards the zeros, with the missing values or without
+        elif rules.random_cuts:
+            share = _uniform(random)
+            middle = cut_at(columns.values, first, low, high, share)[1]
+        # Up or down towards the zeros, with the missing values or without.
+        for way in range(1 if zero == MISSING and known == count else 4):
             step, missing = 1 - (way & 2), (count - known) * (way & 1)
             if (way & 1 and missing == 0) or (step < 0 and zero == MISSING):
                 continue
-            purity, below, above, side = sweep(
-                keys, (known, missing), zero, step, node, labels, weights, totals, moved
-            )
-            if purity <= best:
-                continue
-            best, chosen = purity, feature
-            if above == MISSING:
-                threshold, cut, missing_left = np.inf, MISSING - 1, False
+            if not one_cut:
+                purity, below, above, side = sweep(keys, known, missing, zero, step, node, tally, best)
+            elif (step > 0) == (zero > middle):
+                below, above = low, high
+                purity, side = try_cut(keys, known, missing, middle, step, node, tally)
             else:
-                threshold, cut = cut_at(columns.values, first, below, above, share)
+                continue
+            if purity > best:
+                best, chosen, bounds = purity, feature, (below, above, share)
                 # Where training saw none missing, they follow the heavier side.
                 missing_left = (step > 0) == (missing > 0 if known < count else 2 * side > weight)
+    below, above, share = bounds
+    threshold, cut = np.inf, MISSING - 1  # parts the missing values from all others
+    if above != MISSING:
+        threshold, cut = cut_at(columns.values, columns.value_starts[chosen], below, above, share)
     return best, chosen, threshold, cut, missing_left, constant
 
 
@@ -155,19 +157,19 @@ def _partition(columns: Any, scratch: Any, start: int, stop: int, split: Any) ->
     rows, places, keys, spare = scratch.rows, scratch.places, scratch.keys, scratch.spare
     count, zero = gather(columns, feature, rows, start, stop, places, keys)
     middle, right, key = start, 0, 0
-    for i in range(start, stop):
+    for i in range(np.uint64(start), np.uint64(stop)):
         row, rank = rows[i], zero
         if key < count and keys[key] & ROW == row:
             rank, key = keys[key] >> 32, key + 1
         left = (rank <= cut) | ((rank == MISSING) & missing_left)
-        rows[middle], spare[right], places[row] = row, row, middle
+        rows[np.uint64(middle)], spare[np.uint64(right)], places[row] = row, row, middle
         middle, right = middle + left, right + 1 - left
     for i in range(right):
         rows[middle + i], places[spare[i]] = spare[i], middle + i
     return middle
 
 
-@kernel
+@uncounted_kernel
 def _grow(
     seeds: Any,
     columns: Any,
@@ -208,7 +210,7 @@ def _grow(
                 squares += totals[present[i]] * totals[present[i]]
             features[nodes], starts[nodes] = LEAF, entries
             if kinds > 1 and depth < rules.deepest and stop - start >= 2 * rules.least:
-                node = (stop - start, weight, squares, rules.least)
+                node = (stop - start, weight, squares, rules.least, kinds)
                 purity, feature, thresholds[nodes], cut, missing_left[nodes], constant = _best_split(
                     columns, labels, rules, scratch, start, stop, constant, node
                 )

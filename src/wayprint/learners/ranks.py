@@ -22,7 +22,7 @@ class Columns(NamedTuple):
 
     starts: NDArray[np.int64]
     ranks: NDArray[np.uint16]
-    rows: NDArray[np.int32]
+    rows: NDArray[np.uint32]
     value_starts: NDArray[np.int64]
     values: Floats
 
@@ -33,9 +33,9 @@ def rank_columns(X: Any, n_jobs: int | None) -> Columns:
         X = X.tocsc()
         X.sum_duplicates()
         sizes = np.diff(X.indptr) + 1
-        rows = np.insert(X.indices.astype(np.int32), X.indptr[1:], X.shape[0])
+        rows = np.insert(X.indices.astype(np.uint32), X.indptr[1:], X.shape[0])
     else:
-        sizes, rows = np.full(X.shape[1], X.shape[0]), np.empty(0, np.int32)
+        sizes, rows = np.full(X.shape[1], X.shape[0]), np.empty(0, np.uint32)
     starts = offsets_of(sizes)
     ranks, counts, values = np.empty(starts[-1], np.uint16), [], []
     blocks = spans(sizes, _CELLS_A_BLOCK)

@@ -1,30 +1,34 @@
 """The best split of one node on one feature.
 
 A key is a row's rank in the feature, shifted above the row's number, so that sorting keys sorts rows.
-The zeros of a sparse column get no keys, and every step costs time in proportion to the keys alone,
-however many classes there are.
+The zeros of a sparse column get no keys, and cost no time. The purity of a split is the sum over both
+sides of the squared weights of the classes over their sum, which rises as Gini impurity falls.
+
+Indices are unsigned where it counts, which spares Numba's test for negative ones.
 """
 
 from typing import Any
+
+import numpy as np
 
 from wayprint.learners.ranks import MISSING
 from wayprint.runtime import vectors
 from wayprint.runtime.kernels import inline
 
 ROW = 2**32 - 1
-LANES = 16
+LANES = 8
 MOST_BUCKETS = 2048
-_FEW = 64
+_FEW = 24
 
 
 @inline
 def _first_at_least(ordered: Any, low: int, high: int, value: Any) -> int:
-    while low < high:
-        middle = (low + high) >> 1
-        if ordered[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
+    """The first position from ``low`` whose item is at least the value, or ``high``, which must exist."""
+    size = high - low + 1
+    while size > 1:
+        half = size >> 1
+        low += half * (ordered[np.uint64(low + half - 1)] < value)
+        size -= half
     return low
 
 
@@ -34,21 +38,21 @@ def gather(columns: Any, feature: int, rows: Any, start: int, stop: int, places:
     ranks, listed = columns.ranks, columns.rows
     first, last = columns.starts[feature], columns.starts[feature + 1] - 1
     if len(listed) == 0:
-        for i in range(start, stop):
-            row = rows[i]
-            keys[i - start] = (int(ranks[first + row]) << 32) | row
+        for i in range(stop - start):
+            row = rows[np.uint64(start + i)]
+            keys[i] = (np.int64(ranks[np.uint64(first + row)]) << 32) | row
         return stop - start, MISSING
     count = 0
     if 32 * (stop - start) < last - first:
-        for i in range(start, stop):
-            first = _first_at_least(listed, first, last, rows[i])
-            keys[count] = (int(ranks[first]) << 32) | rows[i]
-            count += listed[first] == rows[i]
+        for row in rows[start:stop]:
+            first = _first_at_least(listed, first, last, row)
+            keys[count] = (np.int64(ranks[first]) << 32) | row
+            count += listed[first] == row
     else:
-        for i in range(first, last):
-            keys[count] = (int(ranks[i]) << 32) | listed[i]
-            count += (start <= places[listed[i]]) & (places[listed[i]] < stop)
-    return count, int(ranks[last]) if count < stop - start else MISSING
+        for i in range(np.uint64(first), np.uint64(last)):
+            keys[np.uint64(count)] = (np.int64(ranks[i]) << 32) | listed[i]
+            count += np.uint64(places[listed[i]] - start) < np.uint64(stop - start)
+    return count, np.int64(ranks[last]) if count < stop - start else MISSING
 
 
 @inline
@@ -80,20 +84,6 @@ def cut_at(values: Any, first: int, low: int, high: int, share: float) -> Any:
 
 
 @inline
-def halve(keys: Any, count: int, low: int, high: int, cut: int, spare: Any) -> None:
-    """Order the keys as if the ranks up to ``cut`` were all ``low``, and the rest ``high``."""
-    front, back = 0, count - 1
-    for i in range(count):
-        row, lower = keys[i] & ROW, keys[i] >> 32 <= cut
-        spare[front], spare[back] = (low << 32) | row, (high << 32) | row
-        if front == back and lower:
-            spare[front] = (low << 32) | row
-        front, back = front + lower, back - 1 + lower
-    for i in range(count):
-        keys[i] = spare[i]
-
-
-@inline
 def sort(keys: Any, count: int, low: int, high: int, spare: Any, buckets: Any) -> None:
     """Sort the keys by rank, without a branch that depends on them."""
     if count <= _FEW:  # a key's place is the number of smaller keys
@@ -116,44 +106,32 @@ def sort(keys: Any, count: int, low: int, high: int, spare: Any, buckets: Any) -
             buckets[bucket] = 0
         for i in range(count):
             spare[i] = keys[i]
-            buckets[((keys[i] >> 32) - low >> shift) & mask] += 1
+            buckets[np.uint64(((keys[i] >> 32) - low >> shift) & mask)] += 1
         total = 0
         for bucket in range(mask + 1):
             buckets[bucket], total = total, total + buckets[bucket]
         for i in range(count):
-            bucket = ((spare[i] >> 32) - low >> shift) & mask
-            keys[buckets[bucket]] = spare[i]
-            buckets[bucket] += 1
+            own = np.uint64(((spare[i] >> 32) - low >> shift) & mask)
+            keys[np.uint64(buckets[own])] = spare[i]
+            buckets[own] += 1
         shift += digit
 
 
 @inline
 def sweep(
-    keys: Any,
-    counts: Any,
-    zero: int,
-    step: int,
-    node: Any,
-    labels: Any,
-    weights: Any,
-    totals: Any,
-    moved: Any,
+    keys: Any, known: int, missing: int, zero: int, step: int, node: Any, tally: Any, best: float
 ) -> Any:
     """Move rows to one side in the order of their keys, up or down by ``step``, as far as the zeros.
 
-    ``counts`` holds the number of known keys, and of the missing ones after them that move first. Return
-    the best purity (the sum over both sides of squared class weights over weight, which rises as Gini
-    impurity falls), the ranks on either side of that cut, and the weight moved by then.
+    The ``missing`` keys, which follow the known ones, move first. If a cut is purer than ``best``, return
+    its purity, the ranks on either side of it, and the weight moved by then.
     """
-    known, missing = counts
-    size, weight, squares, least = node
-    moved_weight = moved_squares = crossed = 0.0
-    best, best_weight, inner, outer = 0.0, 0.0, 0, 0
-    first = 0 if step > 0 else known - 1
-    done = 0
-    while done < min(known + missing, size - least):
-        turn = done - missing
-        key = keys[known + done] if turn < 0 else keys[first + step * turn]
+    size, weight, squares, least, kinds = node
+    labels, weights, totals, moved, present = tally
+    moved_weight = moved_squares = crossed = best_weight = 0.0
+    at, inner, outer = 0 if step > 0 else known - 1, 0, 0
+    for turn in range(-missing, min(known, size - least - missing)):
+        key = keys[np.uint64(at if turn >= 0 else known - 1 - turn)]
         rank, row = key >> 32, key & ROW
         if turn >= 0 and step * rank >= step * zero:
             break
@@ -162,16 +140,35 @@ def sweep(
         moved[label] += added
         crossed += added * totals[label]
         moved_weight += added
-        done += 1
-        if turn < 0 or done < least:
-            continue
-        following = keys[first + step * (turn + 1)] >> 32 if turn + 1 < known else zero
-        following = min(following, zero) if step > 0 else max(following, zero)
+        at += step * (turn >= 0)
         rest = weight - moved_weight
-        if following != rank and rest > 0:
-            purity = moved_squares / moved_weight + (squares - 2 * crossed + moved_squares) / rest
-            if purity > best:
-                best, best_weight, inner, outer = purity, moved_weight, rank, following
-    for i in range(done):
-        moved[labels[keys[known + i if i < missing else first + step * (i - missing)] & ROW]] = 0.0
+        scaled = moved_squares * rest + (squares - 2 * crossed + moved_squares) * moved_weight
+        if scaled > best * moved_weight * rest and rest > 0 and turn >= max(0, least - missing - 1):
+            following = keys[at] >> 32 if turn + 1 < known else zero
+            if following != rank:
+                best, best_weight, inner = scaled / (moved_weight * rest), moved_weight, rank
+                outer = min(following, zero) if step > 0 else max(following, zero)
+    for label in present[:kinds]:
+        moved[label] = 0.0
     return best, min(inner, outer), max(inner, outer), best_weight
+
+
+@inline
+def try_cut(keys: Any, known: int, missing: int, cut: int, step: int, node: Any, tally: Any) -> Any:
+    """The purity and the weight moved for one cut, which needs no order among the keys."""
+    size, weight, _, least, kinds = node
+    labels, weights, totals, moved, present = tally
+    count = 0
+    for i in range(known + missing):
+        row, goes = keys[i] & ROW, ((keys[i] >> 32 <= cut) == (step > 0)) | (i >= known)
+        moved[labels[row]] += weights[row] * goes
+        count += goes
+    moved_weight = moved_squares = rest_squares = 0.0
+    for label in present[:kinds]:
+        moved_weight += moved[label]
+        moved_squares += moved[label] * moved[label]
+        rest_squares += (totals[label] - moved[label]) * (totals[label] - moved[label])
+        moved[label] = 0.0
+    if min(count, size - count) < least or moved_weight >= weight:
+        return 0.0, 0.0
+    return moved_squares / moved_weight + rest_squares / (weight - moved_weight), moved_weight

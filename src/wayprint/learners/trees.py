@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.learners.base import Floats
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.learners.base import Floats, dense, is_sparse
+from wayprint.learners.uncounted import uncounted_kernel
+from wayprint.runtime.kernels import inline
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
 
 LEAF = -1
+
+_WALKERS = 1024
+_CACHED_CELLS = 2**15
 
 
 @stored("learners.Trees")
@@ -80,11 +84,17 @@ class Trees:
     def __sizeof__(self) -> int:
         return sum(array.nbytes for array in self.arrays)
 
-    def vote(self, X: Floats, n_classes: int, skipped: NDArray[np.bool_] | None = None) -> Floats:
+    def vote(self, X: Any, n_classes: int, skipped: NDArray[np.bool_] | None = None) -> Floats:
         """Add up the class shares of each row's leaves, but for the (tree, row) pairs in ``skipped``."""
-        votes = np.zeros((len(X), n_classes))
+        votes, width = np.zeros((X.shape[0], n_classes)), X.shape[1]
         skipped = np.zeros((0, 0), bool) if skipped is None else np.ascontiguousarray(skipped)
-        _vote(self.arrays, X, skipped, np.empty((3, len(X)), np.int64), votes)
+        if is_sparse(X):  # one row at a time is spread out
+            tile, cells = 1, np.zeros(width)
+            listed = (X.indptr.astype(np.int64), X.indices.astype(np.int64), X.data.astype(np.float64))
+        else:
+            tile, cells = max(1, min(len(X), _WALKERS, _CACHED_CELLS // width)), dense(X).ravel()
+            listed = (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+        _vote(self.arrays, cells, width, listed, skipped, tile, np.empty((4, _WALKERS), np.uint32), votes)
         return votes
 
     def trace(self, X: Floats, classes: NDArray[np.int64]) -> Floats:
@@ -128,41 +138,59 @@ def _goes_left(value: float, threshold: float, missing_left: bool) -> bool:
     return (value <= threshold) | ((value != value) & missing_left)
 
 
-@kernel
-def _vote(trees: Any, X: Any, skipped: Any, scratch: Any, votes: Any) -> None:
-    roots, features, thresholds, missing_left, rights, starts, classes, weights = trees
-    reached, walking, voting = scratch[0], scratch[1], scratch[2]
-    for tree in range(len(roots) - 1):
-        voters = 0
-        for row in range(len(X)):
-            reached[row], walking[voters], voting[voters] = roots[tree], row, row
-            voters += len(skipped) == 0 or not skipped[tree, row]
-        # All rows go down a level together: their loads overlap, and no branch depends on the data.
-        active = voters if features[roots[tree]] != LEAF else 0
-        while active:
-            still = 0
-            for i in range(active):
-                row = np.uint64(walking[i])
-                node = np.uint64(reached[row])
-                left = _goes_left(X[row, np.uint32(features[node])], thresholds[node], missing_left[node])
-                child = rights[node] + left * (np.int64(node) + 1 - rights[node])
-                reached[row], walking[np.uint64(still)] = child, row
-                still += features[np.uint64(child)] != LEAF
-            active = still
-        for i in range(voters):
-            row = voting[i]
-            first, stop = starts[reached[row]], starts[reached[row] + 1]
-            if stop - first == 1:
-                votes[row, classes[first]] += 1.0
+@inline
+def _descend(trees: Any, cells: Any, walkers: Any, count: int) -> None:
+    """Take all walkers down a level at a time: their loads overlap, and no branch depends on the data."""
+    _, features, thresholds, missing_left, rights, _, _, _ = trees
+    nodes, origins, walking = walkers[0], walkers[1], walkers[2]
+    active = 0
+    for walker in range(count):
+        walking[active] = walker
+        active += features[nodes[walker]] != LEAF
+    while active:
+        still = 0
+        for walker in walking[:active]:
+            node = nodes[walker]
+            value = cells[origins[walker] + np.uint32(features[node])]
+            left = _goes_left(value, thresholds[node], missing_left[node])
+            child = np.uint32(rights[node] + left * (node + 1 - rights[node]))
+            nodes[walker], walking[np.uint64(still)] = child, walker
+            still += features[child] != LEAF
+        active = still
+
+
+@uncounted_kernel
+def _vote(
+    trees: Any, cells: Any, width: int, listed: Any, skipped: Any, tile: int, walkers: Any, votes: Any
+) -> None:
+    roots, _, _, _, _, starts, classes, weights = trees
+    bounds, columns, values = listed
+    nodes, origins, rows = walkers[0], walkers[1], walkers[3]
+    for first_row in range(0, len(votes), tile):
+        entries = range(bounds[first_row], bounds[first_row + 1]) if len(bounds) else range(0)
+        for entry in entries:
+            cells[columns[entry]] += values[entry]
+        count = 0
+        for tree in range(len(roots) - 1):
+            for row in range(first_row, min(first_row + tile, len(votes))):
+                nodes[count], origins[count], rows[count] = roots[tree], (row - first_row) * width, row
+                count += len(skipped) == 0 or not skipped[tree, row]
+            if count + tile <= _WALKERS and tree + 2 < len(roots):
                 continue
-            total = 0.0
-            for entry in range(first, stop):
-                total += weights[entry]
-            for entry in range(first, stop):
-                votes[row, classes[entry]] += weights[entry] / total
+            _descend(trees, cells[0 if len(bounds) else first_row * width :], walkers, count)
+            for walker in range(count):
+                leaf = range(starts[nodes[walker]], starts[nodes[walker] + 1])
+                total = 0.0
+                for entry in leaf:
+                    total += weights[entry]
+                for entry in leaf:
+                    votes[rows[walker], classes[entry]] += weights[entry] / total
+            count = 0
+        for entry in entries:
+            cells[columns[entry]] = 0.0
 
 
-@kernel
+@uncounted_kernel
 def _trace(trees: Any, X: Any, rows: Any, own: Any, everything: Any, changes: Any) -> None:
     roots, features, thresholds, missing_left, rights, starts, _, _ = trees
     for tree in range(len(roots) - 1):
