@@ -13,6 +13,7 @@ from wayprint.landmarks.mistakes import CRITERIA, MistakeSearch
 from wayprint.landmarks.placing import check_landmark_count, class_separation
 from wayprint.learners import check_fitted, probabilities, resolve_estimator
 from wayprint.learners.base import Floats, generator
+from wayprint.learners.named import for_positions
 from wayprint.runtime.blocks import run_blocks
 from wayprint.runtime.errors import InputError, check_choice, check_count, check_number, counted, notify
 from wayprint.runtime.state import expect, stored
@@ -51,6 +52,11 @@ class LandmarkClassifier(TrackClassifier):
     criterion : {"margin", "entropy"}
         The worst track has the least lead of its class's score over the best other, or the most even
         probabilities.
+    out_of_bag : bool
+        Whether the ``"forest"`` judges a training track by the trees that did not see it. Otherwise, as in
+        the paper, it makes hardly any mistakes to learn from, and restarts change nothing.
+    revisit : bool
+        Whether a track can get a second landmark before all others have one, as in the paper.
     voting : {"hard", "soft"}
         ``"hard"`` gives each voter one vote, and shares out one more by the voters' mean probabilities, which
         settles ties. ``"soft"`` is that mean alone.
@@ -88,6 +94,8 @@ class LandmarkClassifier(TrackClassifier):
         scale: float | None = None,
         placement: str = "wide",
         criterion: str = "margin",
+        out_of_bag: bool = True,
+        revisit: bool = False,
         voting: str = "hard",
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -102,23 +110,27 @@ class LandmarkClassifier(TrackClassifier):
         self.scale = scale
         self.placement = placement
         self.criterion = criterion
+        self.out_of_bag = out_of_bag
+        self.revisit = revisit
         self.voting = voting
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def _fit(self, tracks: Trajectories, codes: NDArray[np.int64]) -> None:
         check_choice("voting", self.voting, ("hard", "soft"))
-        if not isinstance(self.motion, bool | np.bool_):
-            raise InputError(f"motion must be True or False; got {self.motion!r}.")
+        for name in ("motion", "out_of_bag", "revisit"):
+            if getattr(self, name) not in (False, True):
+                raise InputError(f"{name} must be True or False; got {getattr(self, name)!r}.")
         seeds = generator(self.random_state).integers(2**63, size=check_count("voters", self.voters))
-        search = self._plan_search(tracks, codes)
+        estimator = for_positions(self.estimator, self.classes_)
+        search = self._plan_search(tracks, codes, estimator)
         settings = {"landmarks": self.landmarks, "placement": self.placement, "n_jobs": self.n_jobs}
         if search is None:
             settings |= {"kind": "distance" if self.kind is None else self.kind, "scale": self.scale}
         else:
             settings |= {"kind": search.kind, "scale": search.scale}
         shared = {"tracks": tracks, "codes": codes, "motion": self._motion(tracks), "settings": settings}
-        shared |= {"search": search, "estimator": self.estimator}
+        shared |= {"search": search, "estimator": estimator}
         if len(seeds) == 1:  # a lone voter shows its own progress
             voters = [_fit_voter(seeds[0], **shared)]
         else:
@@ -127,7 +139,9 @@ class LandmarkClassifier(TrackClassifier):
             )
         self.features_, self.estimators_ = map(list, zip(*voters, strict=True))
 
-    def _plan_search(self, tracks: Trajectories, codes: NDArray[np.int64]) -> MistakeSearch | None:
+    def _plan_search(
+        self, tracks: Trajectories, codes: NDArray[np.int64], estimator: Any
+    ) -> MistakeSearch | None:
         restarts = check_count("restarts", self.restarts)
         criterion = check_choice("criterion", self.criterion, CRITERIA)
         if check_choice("selection", self.selection, ("random", "mistakes")) == "random":
@@ -135,7 +149,7 @@ class LandmarkClassifier(TrackClassifier):
         if not isinstance(self.landmarks, Number | str):
             raise InputError("selection='mistakes' places the landmarks itself. Give landmarks as a count.")
         return MistakeSearch(
-            estimator=self.estimator,
+            estimator=estimator,
             count=check_landmark_count(self.landmarks),
             restarts=restarts,
             kind=check_choice("kind", "exp" if self.kind is None else self.kind, KINDS),
@@ -143,6 +157,8 @@ class LandmarkClassifier(TrackClassifier):
             if self.scale is None
             else check_number("scale", self.scale),
             criterion=criterion,
+            out_of_bag=self.out_of_bag,
+            revisit=self.revisit,
             n_jobs=self.n_jobs,
         )
 

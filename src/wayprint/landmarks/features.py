@@ -1,6 +1,7 @@
 """Where a track runs, as its nearness to fixed places."""
 
 import math
+from functools import cached_property
 from numbers import Number
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.features.words import rounded, spell, spell_place
-from wayprint.landmarks.maps import KINDS, default_scale, feature_map
+from wayprint.landmarks.maps import KINDS, default_scale, lay_out, measure
 from wayprint.landmarks.placing import random_landmarks
 from wayprint.runtime.errors import check_choice, check_number
 from wayprint.runtime.state import expect, expect_array, stored
@@ -75,6 +76,7 @@ class LandmarkFeatures(TrackFeatures):
 
     def _fit(self, tracks: Trajectories, y: Any) -> None:
         tracks.coordinates  # noqa: B018 (refuses tracks without positions)
+        vars(self).pop("_layout", None)
         check_choice("kind", self.kind, KINDS)
         scale = None if self.scale is None else check_number("scale", self.scale)
         if isinstance(self.landmarks, Number | str):
@@ -87,8 +89,17 @@ class LandmarkFeatures(TrackFeatures):
         else:
             self.scale_ = scale or default_scale(tracks, self.landmarks_, self.n_jobs)
 
+    @cached_property
+    def _layout(self) -> Any:
+        return lay_out(self.landmarks_, self.schema_.geographic)
+
     def _transform(self, tracks: Trajectories) -> NDArray[np.float64]:
-        return feature_map(tracks, self.landmarks_, self.kind, self.scale_, self.n_jobs)
+        return measure(tracks, self._layout, self.kind, self.scale_, self.n_jobs)
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        """One row a track, and one column a landmark."""
+        # Nothing here calls BLAS, and holding it to one thread takes as long as measuring 5,000 points.
+        return self._transform(self._conform(X))
 
     def _names(self) -> list[str]:
         return [f"landmark_{column}_{self.kind}" for column in range(len(self.landmarks_))]
@@ -112,6 +123,11 @@ class LandmarkFeatures(TrackFeatures):
         if self.kind == "exp" and value <= 0:
             return f"stays {self.spell(column, value)} from {place}"
         return f"passes within {self.spell(column, value)} of {place}"
+
+    @property
+    def holds_training_points(self) -> bool:
+        """Whether the landmarks lie close to training points."""
+        return self.placement == "tracks"
 
     def check_state(self) -> None:
         super().check_state()

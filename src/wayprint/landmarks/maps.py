@@ -28,7 +28,7 @@ def feature_map(
     """
     if check_choice("kind", kind, KINDS) != "distance":
         scale = check_number("scale", scale)
-    return _each_block(tracks, landmarks, kind, scale, n_jobs)
+    return measure(tracks, lay_out(landmarks, tracks.geographic), kind, scale, n_jobs)
 
 
 def nearest_points(tracks: Trajectories, landmarks: Any, n_jobs: int | None = None) -> NDArray[np.float64]:
@@ -36,7 +36,7 @@ def nearest_points(tracks: Trajectories, landmarks: Any, n_jobs: int | None = No
 
     The shape is (tracks, landmarks, axes), in the space of ``tracks.axes``.
     """
-    return _each_block(tracks, landmarks, "points", None, n_jobs)
+    return measure(tracks, lay_out(landmarks, tracks.geographic), "points", None, n_jobs)
 
 
 def default_scale(tracks: Trajectories, landmarks: Any, n_jobs: int | None = None) -> float:
@@ -44,13 +44,16 @@ def default_scale(tracks: Trajectories, landmarks: Any, n_jobs: int | None = Non
     return typical(feature_map(tracks, landmarks, n_jobs=n_jobs))
 
 
-def _each_block(
-    tracks: Trajectories, landmarks: Any, kind: str, scale: float | None, n_jobs: int | None
-) -> Any:
-    points = as_points(landmarks, "landmarks", geographic=tracks.geographic)
-    lanes, columns = nearest.in_lanes(geometry.to_space(points[:, 0], points[:, 1], tracks.geographic))
-    offsets = tracks.polylines[1]
-    blocks = spans((offsets[1:] - offsets[:-1] + 50) * (len(points) + 8.0))
+def lay_out(landmarks: Any, geographic: bool) -> Any:
+    """Landmarks in the form that ``measure`` takes."""
+    points = as_points(landmarks, "landmarks", geographic=geographic)
+    return nearest.in_lanes(geometry.to_space(points[:, 0], points[:, 1], geographic))
+
+
+def measure(tracks: Trajectories, layout: Any, kind: str, scale: float | None, n_jobs: int | None) -> Any:
+    """One of the ``KINDS`` of map, or the nearest ``"points"``."""
+    (lanes, columns), offsets = layout, tracks.polylines[1]
+    blocks = spans((offsets[1:] - offsets[:-1] + 50) * (len(columns) + 8.0))
     shared = {"tracks": tracks, "lanes": lanes, "kind": kind, "scale": scale}
     parts = run_blocks(_block, blocks, task="Measuring to landmarks", n_jobs=n_jobs, **shared)
     return np.concatenate([part.take(columns, axis=1) for part in parts])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wayprint.landmarks.maps import feature_map
 from wayprint.landmarks.placing import near_tracks
 from wayprint.learners.base import Floats
+from wayprint.learners.forest import Forest
 from wayprint.learners.named import class_scores, probabilities, resolve_estimator
 from wayprint.runtime.blocks import report_progress
 from wayprint.trajectories import Trajectories
@@ -26,6 +27,8 @@ class MistakeSearch:
     kind: str
     scale: float
     criterion: str
+    out_of_bag: bool
+    revisit: bool
     n_jobs: int | None
 
     def run(
@@ -45,24 +48,34 @@ class MistakeSearch:
     ) -> tuple[int, Floats]:
         landmarks, columns = np.empty((self.count, 2)), np.empty((len(tracks), self.count))
         model = resolve_estimator(self.estimator, int(random.integers(2**31)), self.n_jobs)
-        worst = np.arange(len(tracks))
+        worst, visits = np.arange(len(tracks)), np.zeros(len(tracks), np.int64)
         for step in range(self.count):
-            landmarks[step] = near_tracks(tracks, random.choice(worst, 1), self.scale, random)[0]
-            columns[:, step] = feature_map(tracks, landmarks[[step]], self.kind, self.scale, self.n_jobs)[
-                :, 0
-            ]
-            X = np.hstack([columns[:, : step + 1], motion])
-            getattr(model, "fit_roughly", model.fit)(X, codes)
-            doubt = self._doubt(model, X, codes)
+            chosen = random.choice(worst, 1)
+            visits[chosen] += 1
+            landmarks[step] = near_tracks(tracks, chosen, self.scale, random)[0]
+            column = feature_map(tracks, landmarks[[step]], self.kind, self.scale, self.n_jobs)
+            columns[:, [step]] = column
+            scores = self._scores(model, np.hstack([columns[:, : step + 1], motion]), codes)
+            doubt = _entropy(scores) if self.criterion == "entropy" else -_margin(scores, codes)
+            if not self.revisit:  # one hopeless track would otherwise draw every landmark
+                doubt[visits > visits.min()] = -np.inf
             worst = np.flatnonzero(doubt >= doubt.max() - 1e-9)
             report_progress("Choosing landmarks", restart * self.count + step + 1, self.restarts * self.count)
-        return int(np.sum(class_scores(model, X).argmax(axis=1) != codes)), landmarks
+        return int(np.sum(scores.argmax(axis=1) != codes)), landmarks
 
-    def _doubt(self, model: Any, X: Floats, codes: NDArray[np.int64]) -> Floats:
-        if self.criterion == "entropy":
-            shares = probabilities(model, X)
-            return -np.sum(shares * np.log(shares.clip(min=1e-300)), axis=1)
-        scores, rows = class_scores(model, X), np.arange(len(X))
-        own = scores[rows, codes]
-        scores[rows, codes] = -np.inf
-        return scores.max(axis=1) - own
+    def _scores(self, model: Any, X: Floats, codes: NDArray[np.int64]) -> Floats:
+        """Fit, and score each class for each training row."""
+        if self.out_of_bag and isinstance(model, Forest) and model.bootstrap:
+            # A forest knows its training rows by heart, so only the trees that missed one can err on it.
+            return model.set_params(oob_score=True).fit(X, codes).oob_decision_function_
+        getattr(model, "fit_roughly", model.fit)(X, codes)
+        return probabilities(model, X) if self.criterion == "entropy" else class_scores(model, X)
+
+
+def _margin(scores: Floats, codes: NDArray[np.int64]) -> Floats:
+    own = codes[:, None] == np.arange(scores.shape[1])
+    return scores[own] - np.where(own, -np.inf, scores).max(axis=1)
+
+
+def _entropy(shares: Floats) -> Floats:
+    return -np.sum(shares * np.log(shares.clip(min=1e-300)), axis=1)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from wayprint.runtime.errors import InputError, counted
+from wayprint.runtime.errors import InputError, check_number, counted, listed
 from wayprint.runtime.state import expect, expect_array, stored
 
 Floats = NDArray[np.float64]
@@ -133,14 +133,18 @@ def softmax(scores: Floats) -> Floats:
 
 
 def class_weights(class_weight: Any, classes: NDArray[Any], codes: NDArray[np.int64]) -> Floats:
-    """One weight a class, from ``None``, ``"balanced"`` or a dict by label."""
+    """One weight a class, from ``None``, ``"balanced"``, a dict by label, or a list in the classes' order."""
     if class_weight is None:
         return np.ones(len(classes))
-    if class_weight == "balanced":
+    if isinstance(class_weight, str) and class_weight == "balanced":
         return len(codes) / (len(classes) * np.bincount(codes))
-    if not isinstance(class_weight, dict) or not set(class_weight) <= set(classes.tolist()):
-        raise InputError(f"class_weight must be None, 'balanced' or a dict by label; got {class_weight!r}.")
-    return np.array([class_weight.get(label, 1.0) for label in classes.tolist()], dtype=np.float64)
+    if isinstance(class_weight, dict) and set(class_weight) <= set(classes.tolist()):
+        class_weight = [class_weight.get(label, 1.0) for label in classes.tolist()]
+    if not isinstance(class_weight, list) or len(class_weight) != len(classes):
+        raise InputError(
+            f"class_weight must be None, 'balanced', or a dict over {listed(classes)}; got {class_weight!r}."
+        )
+    return np.array([check_number("Each class's weight", weight, zero=True) for weight in class_weight])
 
 
 @stored("learners.Scaler")

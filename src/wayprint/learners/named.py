@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from wayprint.learners.base import Floats, Learner, softmax
+from wayprint.learners.base import Floats, Learner, class_weights, softmax
 from wayprint.runtime.errors import InputError, check_choice
 from wayprint.runtime.state import expect
 
@@ -68,6 +68,16 @@ def resolve_estimator(estimator: Any, random_state: int | None = None, n_jobs: i
         elif value is None and key == "n_jobs" and isinstance(estimator, Learner):
             estimator.set_params(n_jobs=n_jobs)
     return estimator
+
+
+def for_positions(estimator: Any, classes: Any) -> Any:
+    """The estimator for labels that are positions in ``classes``, if it weighs classes by their labels."""
+    if not isinstance(getattr(estimator, "class_weight", None), dict):
+        return estimator
+    weights = class_weights(estimator.class_weight, classes, np.arange(len(classes))).tolist()
+    return clone(estimator).set_params(
+        class_weight=weights if isinstance(estimator, Learner) else dict(enumerate(weights))
+    )
 
 
 def probabilities(estimator: Any, X: Any) -> Floats:
