@@ -4,6 +4,7 @@ LLVM splits a vector into whatever registers the processor has, so a kernel writ
 runs anywhere. Arithmetic and comparisons work lane by lane, and a scalar operand is spread over the
 lanes, in the vector's type. Comparisons give masks, for ``where``, ``bits``, ``&``, ``|`` and ``~``.
 Lane counts must be compile-time constants. Nothing checks bounds: pad arrays to whole vectors.
+``sqrt``, ``multiply_add``, ``minimum`` and ``maximum`` also take plain floats, and round them alike.
 """
 
 import operator
@@ -48,7 +49,8 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any
 
 def _call(builder: Any, name: str, *values: Any) -> Any:
     vector = values[0].type
-    suffix = f"v{vector.count}{vector.element.intrinsic_name}"
+    lanes = isinstance(vector, ir.VectorType)
+    suffix = f"v{vector.count}{vector.element.intrinsic_name}" if lanes else vector.intrinsic_name
     signature = ir.FunctionType(vector, [vector] * len(values))
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"{name}.{suffix}"), values)
 
@@ -126,6 +128,31 @@ def bits(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def shifted(_: Any, vector: Any, first: Any) -> Any:
+    """Each lane moved up by one: ``first`` enters lane 0, and the last lane drops out."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        order = ir.Constant(ir.VectorType(_LANE_INDEX, vector.lanes), [0, *range(vector.lanes - 1)])
+        moved = builder.shuffle_vector(values[0], values[0], order)
+        return builder.insert_element(moved, values[1], _LANE_INDEX(0))
+
+    return vector(vector, vector.dtype), generate
+
+
+@intrinsic
+def view(_: Any, vector: Any, dtype: Any) -> Any:
+    """The same bits as another type of the same width, such as ``np.int64``."""
+    if dtype.instance_type.bitwidth != vector.dtype.bitwidth:
+        return None
+    viewed = Vector(dtype.instance_type, vector.lanes)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(viewed))
+
+    return viewed(vector, dtype), generate
+
+
+@intrinsic
 def sqrt(_: Any, vector: Any) -> Any:
     """The square root of each lane."""
     return vector(vector), lambda context, builder, _, values: _call(builder, "llvm.sqrt", *values)
@@ -138,6 +165,8 @@ def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _call(builder, "llvm.fmuladd", *_operands(context, builder, signature.args, values)[1])
 
+    if a == b == c and isinstance(a, types.Float):
+        return a(a, b, c), lambda context, builder, _, values: _call(builder, "llvm.fmuladd", *values)
     vector = _common(a, b, c)
     return vector and (vector(a, b, c), generate)
 
@@ -181,6 +210,39 @@ def _choice(symbol: str) -> Callable[..., Any]:
     return lambda builder, dtype, a, b: builder.select(_compare(builder, dtype, symbol, a, b), a, b)
 
 
+def _on_floats(function: Any, emit: Callable[..., Any]) -> None:
+    type_callable(function)(lambda _: lambda a, b: a if a == b and isinstance(a, types.Float) else None)
+    lower_builtin(function, types.Float, types.Float)(
+        lambda context, builder, signature, values: emit(builder, signature.return_type, *values)
+    )
+
+
+def _reduction(emit: Callable[..., Any]) -> Any:
+    """A function that folds a vector of 2, 4, 8, ... lanes into one value, half onto half."""
+
+    @intrinsic
+    def fold(_: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            rest = values[0]
+            while half := rest.type.count // 2:
+                orders = (ir.VectorType(_LANE_INDEX, half)([*range(at, at + half)]) for at in (0, half))
+                rest = emit(builder, vector.dtype, *(builder.shuffle_vector(rest, rest, o) for o in orders))
+            return builder.extract_element(rest, _LANE_INDEX(0))
+
+        return (vector.dtype(vector), generate) if vector.lanes.bit_count() == 1 else None
+
+    return fold
+
+
+def _shift_right(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
+    return builder.ashr(a, b) if dtype.signed else builder.lshr(a, b)
+
+
+smallest = _reduction(_choice("<"))
+largest = _reduction(_choice(">"))
+total = _reduction(_arithmetic("fadd", "add"))
+
+
 def minimum(a: Any, b: Any) -> Any:
     """``a`` where ``a < b``, otherwise ``b``: a NaN in ``a`` loses."""
     raise TypeError("minimum works only inside kernels")
@@ -199,12 +261,15 @@ for _name, _real, _whole in [
     ("and", "", "and_"),
     ("or", "", "or_"),
     ("xor", "", "xor"),
+    ("lshift", "", "shl"),
 ]:
     _binary(getattr(operator, f"__{_name}__"), _arithmetic(_real, _whole))
     _binary(getattr(operator, f"__i{_name}__"), _arithmetic(_real, _whole))
 for _name, _symbol in [("lt", "<"), ("le", "<="), ("gt", ">"), ("ge", ">="), ("eq", "=="), ("ne", "!=")]:
     _binary(getattr(operator, _name), _comparison(_symbol), mask=True)
-_binary(minimum, _choice("<"))
-_binary(maximum, _choice(">"))
+for _function, _symbol in [(minimum, "<"), (maximum, ">")]:
+    _binary(_function, _choice(_symbol))
+    _on_floats(_function, _choice(_symbol))
+_binary(operator.rshift, _shift_right)
 _unary(operator.invert, lambda builder, a: builder.not_(a))
 _unary(abs, lambda builder, a: _call(builder, "llvm.fabs", a))

@@ -1,0 +1,84 @@
+"""Distances through landmarks: each track becomes one value or place a landmark, and those are compared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wayprint.distances.curves import Curves, apart, extent, padded, point
+from wayprint.distances.measure import Measure, Prepared, no_room
+from wayprint.distances.rules import Desk, pair_by_pair
+from wayprint.runtime.kernels import inline
+from wayprint.runtime.vectors import sqrt
+from wayprint.trajectories import Trajectories
+
+
+@inline
+def _sum_of_squares(a: Curves, i: int, b: Curves, j: int) -> float:
+    (a_start, n), (b_start, _) = extent(a, i), extent(b, j)
+    squares = 0.0
+    for k in range(n):
+        squares += (a.axes[0][a_start + k] - b.axes[0][b_start + k]) ** 2
+    return squares
+
+
+class RootMeanSquare(NamedTuple):
+    def measure(self, a: Curves, i: int, b: Curves, j: int, limit: float, desk: Desk) -> float:
+        return sqrt(_sum_of_squares(a, i, b, j) / extent(a, i)[1])
+
+
+class Hamming(NamedTuple):
+    def measure(self, a: Curves, i: int, b: Curves, j: int, limit: float, desk: Desk) -> float:
+        return _sum_of_squares(a, i, b, j)
+
+
+class MeanDistance(NamedTuple):
+    def measure(self, a: Curves, i: int, b: Curves, j: int, limit: float, desk: Desk) -> float:
+        (a_start, n), (b_start, _) = extent(a, i), extent(b, j)
+        lengths = 0.0
+        for k in range(n):
+            lengths += sqrt(apart(point(a.axes, a_start + k), point(b.axes, b_start + k)))
+        return lengths / n
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Sketched(Measure):
+    """``sketch(tracks, n_jobs=)`` gives an array of (tracks, landmarks), or of (tracks, landmarks, axes)."""
+
+    sketch: Callable[..., Any]
+
+    def prepare(self, tracks: Trajectories, n_jobs: int | None = None) -> Prepared:
+        values = np.atleast_3d(self.sketch(tracks, n_jobs=n_jobs))
+        count, size, axes = values.shape
+        return self.prepare_curves(padded(values.reshape(-1, axes).T, np.arange(count + 1) * size))
+
+    def weights(self, lengths: Any) -> Any:
+        return np.sqrt(lengths + 10)
+
+
+def _measure(rule: Any, sketch: Callable[..., Any], **settings: Any) -> Measure:
+    return _Sketched(pair_by_pair, rule, no_room, 2.0, sketch=partial(sketch, **settings))
+
+
+def _within(tracks: Trajectories, landmarks: Any, radius: float, n_jobs: int | None) -> Any:
+    from wayprint.landmarks import feature_map
+
+    return feature_map(tracks, landmarks, n_jobs=n_jobs) < radius
+
+
+def landmark(landmarks: Any, kind: str, scale: float | None) -> Measure:
+    from wayprint.landmarks import feature_map
+
+    return _measure(RootMeanSquare(), feature_map, landmarks=landmarks, kind=kind, scale=scale)
+
+
+def nearest_point(landmarks: Any) -> Measure:
+    from wayprint.landmarks import nearest_points
+
+    return _measure(MeanDistance(), nearest_points, landmarks=landmarks)
+
+
+def lsh(landmarks: Any, radius: float) -> Measure:
+    return _measure(Hamming(), _within, landmarks=landmarks, radius=radius)
