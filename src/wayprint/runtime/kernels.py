@@ -21,6 +21,13 @@ def kernel(function: Callable[..., Any]) -> Any:
         return numba.njit(**_OPTIONS)(function)
 
 
+def uncounted_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel that allocates nothing, and so is spared an atomic count for each array it hands a helper."""
+    compiled = kernel(function)
+    getattr(compiled, "targetoptions", {})["_nrt"] = False  # with the JIT off, it is a plain function
+    return compiled
+
+
 def inline(function: Callable[..., Any]) -> Any:
     """Mark a helper that only kernels call, and that is compiled into them."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
