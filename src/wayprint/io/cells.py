@@ -1,0 +1,116 @@
+"""Columns as the formats hand them over: text that is not yet decoded, or typed arrays."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayprint.trajectories.arrays import is_missing
+from wayprint.trajectories.aspects import frozen
+from wayprint.trajectories.container import offsets_of
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column of text, as trimmed spans of one UTF-8 buffer. Kernels read it without making strings."""
+
+    data: NDArray[np.uint8]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    doubled_quotes: bool = False
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> "Cells":
+        """Any values as text. One that is missing becomes blank."""
+        words = [
+            (value if type(value) is str else spell(value)).strip().encode(errors="replace")
+            for value in values
+        ]
+        bounds = offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
+        return cls(np.frombuffer(b"".join(words), np.uint8), bounds[:-1], bounds[1:])
+
+    @property
+    def spans(self) -> tuple[NDArray[Any], ...]:
+        """The three arrays, as kernels take them."""
+        return frozen(self.data, np.uint8), frozen(self.starts, np.int64), frozen(self.ends, np.int64)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: Any) -> "Cells":
+        return replace(self, starts=self.starts[rows], ends=self.ends[rows])
+
+    def texts(self) -> list[str]:
+        """The cells as strings. An accent is one character with its letter, however it was stored."""
+        view, spans = self.data.data, zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        words = [str(view[start:end], "utf-8").strip() for start, end in spans]
+        if self.doubled_quotes:
+            words = [word.replace('""', '"') for word in words]
+        return [word if word.isascii() else unicodedata.normalize("NFC", word) for word in words]
+
+
+# An array holds numbers, datetimes or timedeltas.
+Column = Cells | NDArray[Any]
+
+
+def spell(value: Any) -> str:
+    """A value as a person would type it, so that the number 12 in a sheet is the id "12"."""
+    if isinstance(value, list | tuple | dict | np.ndarray):
+        return str(value)
+    if is_missing(value):
+        return ""
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e18:
+        return str(int(value))
+    if isinstance(value, timedelta):
+        hours, rest = divmod(value.total_seconds(), 3600)
+        return f"{hours:.0f}:{rest // 60:02.0f}:{rest % 60:09.6f}"
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def as_cells(column: Column) -> Cells:
+    """A column as text. Each distinct value of an array is spelled once."""
+    if isinstance(column, Cells):
+        return column
+    starts = run_starts(column)
+    distinct, codes = np.unique(column[starts], return_inverse=True)
+    words = Cells.of(distinct.tolist() if distinct.dtype.kind in "iub" else distinct)
+    return words[np.repeat(codes, np.diff(starts, append=len(column)))]
+
+
+def column_of(values: Any) -> Column:
+    """A column from a list, or from an array of any type, which may be masked."""
+    if not isinstance(values, np.ndarray):
+        return values if isinstance(values, Cells) else Cells.of(values)
+    missing, plain = np.ma.getmask(values), np.ma.getdata(values)
+    if plain.dtype.kind not in "iufMm":
+        if missing.any():
+            plain = np.where(missing, np.array(None), plain)
+        return Cells.of(plain.tolist())
+    if not missing.any():
+        return plain
+    if plain.dtype.kind in "fMm":
+        return np.where(missing, np.array("nan" if plain.dtype.kind == "f" else "NaT", plain.dtype), plain)
+    cells = as_cells(plain)  # a float would round a long id
+    return replace(cells, ends=np.where(missing, cells.starts, cells.ends))
+
+
+def text_at(column: Column, row: int) -> str:
+    """One cell as text."""
+    return as_cells(column[[row]]).texts()[0]
+
+
+def quoted(column: Column, row: int) -> str:
+    """One cell, for a message."""
+    text = text_at(column, row)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def run_starts(values: NDArray[Any]) -> NDArray[np.int64]:
+    """Where each run of equal values begins."""
+    opens = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=opens[1:])
+    return np.flatnonzero(opens)

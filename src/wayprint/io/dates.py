@@ -1,0 +1,176 @@
+"""Dates and times of day in their usual spellings, as seconds from 1970 or from midnight."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayprint.io.cells import Cells
+from wayprint.io.vocabulary import distinct
+from wayprint.runtime.kernels import inline, kernel
+
+# The bits of a cell's kind. A blank has none.
+DATE, CLOCK, ZONED, YEAR_LAST, SHORT_YEAR, OTHER = (1 << bit for bit in range(6))
+DAY = 86400
+
+_NAMED_MONTH = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?")
+_ZONE = re.compile(r"(UTC|GMT|\dZ$|:\d\d(\.\d+)? ?[+-]\d\d)")
+
+
+@dataclass
+class Dates:
+    """Where the year comes last, ``seconds`` takes the day first and ``month_first`` is the other reading."""
+
+    seconds: NDArray[np.float64]
+    month_first: NDArray[np.float64]
+    kinds: NDArray[np.uint8]
+
+
+def read_dates(cells: Cells, year_first: bool = False) -> Dates:
+    """Parse the spellings that are all digits. ``year_first`` settles those with a year of two."""
+    dates = Dates(np.empty(len(cells)), np.empty(len(cells)), np.empty(len(cells), np.uint8))
+    _parse(*cells.spans, year_first, dates.seconds, dates.month_first, dates.kinds)
+    return dates
+
+
+def read_named_months(cells: Cells, dates: Dates, rows: NDArray[np.int64]) -> None:
+    """Fill in those of the rows that name their month, such as "31 Jan 2024 08:10"."""
+    words, codes = distinct(cells[rows])
+    words = [word if _names_a_day(word) else "" for word in words]
+    if not any(words):
+        return
+    import pandas as pd
+
+    # JavaScript's "GMT+0100 (CET)" is an hour ahead, where POSIX would put it an hour behind.
+    words = [re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \([^()]*\)$", "", word) for word in words]
+    with warnings.catch_warnings(action="ignore"):
+        parsed = pd.to_datetime(words, format="mixed", dayfirst=True, utc=True, errors="coerce")
+    seconds = seconds_of(parsed.tz_localize(None).to_numpy())[codes]
+    kinds = np.array([DATE | CLOCK | (ZONED if _ZONE.search(word) else 0) for word in words])[codes]
+    dates.seconds[rows] = dates.month_first[rows] = seconds
+    dates.kinds[rows] = np.where(np.isnan(seconds), OTHER, kinds)
+
+
+def _names_a_day(word: str) -> bool:
+    numbers = re.findall(r"\d+", _TIME_OF_DAY.sub(" ", word[:80]))
+    return len(word) < 80 and len(numbers) >= 2 and bool(_NAMED_MONTH.search(word))
+
+
+def seconds_of(values: NDArray[Any]) -> NDArray[np.float64]:
+    """Datetimes or timedeltas as seconds, to the microsecond."""
+    ticks = values.astype(f"{values.dtype.char}8[us]", copy=False)
+    return np.where(np.isnat(ticks), np.nan, ticks.view(np.int64) / 1e6)
+
+
+@inline
+def _peek(data: Any, at: int, end: int) -> int:
+    """The next byte, with letters in lower case, or 0 at the end."""
+    byte = np.int64(data[np.uint64(at)]) if at < end else 0
+    return byte + 32 if 65 <= byte <= 90 else byte
+
+
+@inline
+def _digits(data: Any, at: int, end: int) -> tuple[int, int, int]:
+    """A run of up to 18 digits: its value, its length and where it ends."""
+    value, start, end = 0, at, min(end, at + 18)
+    while at < end and 48 <= data[np.uint64(at)] <= 57:
+        value, at = value * 10 + data[np.uint64(at)] - 48, at + 1
+    return value, at - start, at
+
+
+@inline
+def _midnight(year: int, month: int, day: int) -> float:
+    leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    length = 28 + leap if month == 2 else 30 + (month + month // 8) % 2
+    if not (1 <= month <= 12 and 1 <= day <= length):
+        return np.nan
+    year -= month <= 2  # a year that starts in March has its leap day last
+    days = 365 * year + year // 4 - year // 100 + year // 400 + (153 * ((month + 9) % 12) + 2) // 5 + day
+    return float((days - 719469) * DAY)
+
+
+@kernel
+def _date(data: Any, at: int, end: int, year_first: bool) -> tuple[float, float, int, int]:
+    """Midnight under both readings, the kind (0 if no date starts here) and where the date ends."""
+    a, width, after = _digits(data, at, end)
+    mark = _peek(data, after, end)
+    if width == 8 and (mark == 116 or mark == 32):  # 20240131T
+        midnight = _midnight(a // 10000, a // 100 % 100, a % 100)
+        return midnight, midnight, DATE, after
+    if width == 0 or not 45 <= mark <= 47:  # - . /
+        return 0.0, 0.0, 0, at
+    b, middle, after = _digits(data, after + 1, end)
+    if _peek(data, after, end) != mark or not 1 <= middle <= 2:
+        return 0.0, 0.0, 0, at
+    c, last, after = _digits(data, after + 1, end)
+    if 1 <= last <= 2 and (width == 4 or (width == 2 and year_first)):
+        midnight = _midnight(a if width == 4 else 1969 + (a + 31) % 100, b, c)
+        return midnight, midnight, DATE, after
+    if width > 2 or (last != 2 and last != 4):
+        return 0.0, 0.0, 0, at
+    year, kind = (
+        (c, DATE | YEAR_LAST) if last == 4 else (1969 + (c + 31) % 100, DATE | YEAR_LAST | SHORT_YEAR)
+    )
+    return _midnight(year, b, a), _midnight(year, a, b), kind, after
+
+
+@kernel
+def _clock(data: Any, at: int, end: int, dated: bool) -> tuple[float, int]:
+    """The seconds after midnight, less any offset, and the kind. They must fill the rest of the cell."""
+    hour, width, at = _digits(data, at, end)
+    minute, second, fraction, mark = 0, 0, 0.0, _peek(data, at, end)
+    if dated and width == 6:
+        hour, minute, second = hour // 10000, hour // 100 % 100, hour % 100
+    elif 1 <= width <= 6 and (mark == 58 or (dated and mark == 46)):  # : .
+        minute, width, at = _digits(data, at + 1, end)
+        if width and _peek(data, at, end) == mark:
+            second, width, at = _digits(data, at + 1, end)
+    else:
+        return np.nan, OTHER
+    if _peek(data, at, end) == 46 or _peek(data, at, end) == 44:
+        part, places, at = _digits(data, at + 1, end)
+        fraction = part / 10.0**places
+    if width == 0 or minute > 59 or second > 60 or (dated and hour > 24):
+        return np.nan, OTHER
+    at += _peek(data, at, end) == 32
+    half = _peek(data, at, end)
+    if (half == 97 or half == 112) and _peek(data, at + 1, end) == 109 and hour <= 12:  # am pm
+        hour, at = hour % 12 + 12 * (half == 112), at + 2
+        at += _peek(data, at, end) == 32
+    seconds, kind = hour * 3600 + minute * 60 + second, CLOCK
+    if at < end:
+        kind |= ZONED
+        name = _peek(data, at, end) << 16 | _peek(data, at + 1, end) << 8 | _peek(data, at + 2, end)
+        at += 3 if name == 0x757463 or name == 0x676D74 else name == 0x7A0000  # utc gmt z
+        sign = _peek(data, at, end)
+        if sign == 43 or sign == 45:
+            ahead, width, at = _digits(data, at + 1, end)
+            ahead *= 100 if width <= 2 else 1
+            if _peek(data, at, end) == 58:
+                minutes, width, at = _digits(data, at + 1, end)
+                ahead += minutes
+            if width == 0 or ahead > 1800:
+                return np.nan, OTHER
+            seconds -= (44 - sign) * (ahead // 100 * 3600 + ahead % 100 * 60)
+    return (seconds + fraction, kind) if at == end else (np.nan, OTHER)
+
+
+@kernel
+def _parse(data: Any, starts: Any, ends: Any, year_first: bool, seconds: Any, other: Any, kinds: Any) -> None:
+    for row in range(len(starts)):
+        at, end = starts[row], ends[row]
+        day_first, month_first, kind, clock = np.nan, np.nan, 0, 0.0
+        if at < end:
+            day_first, month_first, kind, at = _date(data, at, end, year_first)
+        if at < end:
+            while kind and (_peek(data, at, end) == 32 or _peek(data, at, end) == 44):
+                at += 1
+            at += kind != 0 and _peek(data, at, end) == 116  # T
+            clock, clock_kind = _clock(data, at, end, kind != 0)
+            kind |= clock_kind
+        seconds[row], other[row] = day_first + clock, month_first + clock
+        kinds[row] = OTHER if kind and np.isnan(seconds[row]) and np.isnan(other[row]) else kind

@@ -1,0 +1,106 @@
+"""From a path to bytes and text: standard input, gzip and encodings."""
+
+import codecs
+import gzip
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Any, NoReturn
+
+from wayprint.io import limits
+from wayprint.runtime.blocks import report_progress
+from wayprint.runtime.errors import InputError
+
+STANDARD_INPUT = Path("-")
+BLOCK_BYTES = 1 << 21
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def name_of(path: Path) -> str:
+    """A path, for messages."""
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def blocks(path: Path) -> Iterator[bytes]:
+    """The bytes of a file, unpacked if it is gzipped."""
+    name, size, unpacked = name_of(path), path.stat().st_size if path.is_file() else 0, 0
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+            raw = _Counted(file)
+            source = gzip.GzipFile(fileobj=raw, mode="rb") if raw.head == b"\x1f\x8b" else raw
+            while block := source.read(BLOCK_BYTES):
+                unpacked += len(block)
+                limits.check_unpacked(name, unpacked, raw.count)
+                if size > 16 * BLOCK_BYTES:
+                    report_progress(f"Reading {path.name}", raw.count, size)
+                yield block
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{name} is damaged or cut short ({error}). Copy or download it again.") from None
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {name}: {error.strerror}. Check the path and its permissions."
+        ) from None
+
+
+def whole(path: Path) -> bytes:
+    """All the bytes of a file that cannot be read in parts."""
+    return _joined(path, blocks(path))
+
+
+def whole_text(path: Path, encoding: str | None) -> str:
+    """All the text of a file that cannot be read in parts."""
+    return _joined(path, utf8_blocks(path, encoding)).decode()
+
+
+def utf8_blocks(path: Path, encoding: str | None) -> Iterator[bytes]:
+    """The text of a file as UTF-8, without a byte-order mark. A block may end within a character."""
+    source = blocks(path)
+    head = next(source, b"")
+    encoding = codecs.lookup(encoding or _encoding_of(head, name_of(path))).name
+    source = chain([head.removeprefix(codecs.BOM_UTF8)], source)
+    if encoding in ("ascii", "utf-8"):
+        return source
+    return (text.encode(errors="replace") for text in codecs.iterdecode(source, encoding))
+
+
+def _encoding_of(head: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(head) == BLOCK_BYTES:  # end on a whole character, in UTF-8 and in UTF-16
+        head = head[: next((end for end in range(len(head), 0, -2) if head[end - 2 : end].isascii()), None)]
+    best = from_bytes(head, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if best is None:
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16 or cp1252. Name its encoding with --encoding, or, if it "
+            "is not text, give it the usual ending of its format."
+        )
+    return best.encoding
+
+
+def _joined(path: Path, source: Iterator[bytes]) -> bytes:
+    limits.check_document(name_of(path), path.stat().st_size if path.is_file() else 0)
+    parts: list[bytes] = []
+    for block in source:
+        parts.append(block)
+        limits.check_document(name_of(path), sum(map(len, parts)))
+    return b"".join(parts)
+
+
+class _Counted:
+    """Counts the bytes of a stream, and shows its first two, even if it is a pipe."""
+
+    def __init__(self, file: Any) -> None:
+        self._file, self.count = file, 0
+        self.head = self._unread = file.read(2)
+
+    def read(self, size: int) -> bytes:
+        held, self._unread = self._unread[:size], self._unread[size:]
+        block = held + self._file.read(size - len(held))
+        self.count += len(block)
+        return block
+
+    def seek(self, offset: int) -> NoReturn:
+        raise OSError("a stream cannot seek")
