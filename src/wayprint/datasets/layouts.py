@@ -1,6 +1,7 @@
 """Each publisher's own layout, from a folder to tracks."""
 
 import re
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +19,23 @@ CAR_BUS_OUTLIERS = ("55", "56", "38064")
 # latitude and longitude as ddmm.mmmm | time, in three files a bare number | x | y, and at times a sixth field
 _COMMUTE = re.compile(
     r"\s*(\d\d)(\d\d\.\d+) \| (\d{3})(\d\d\.\d+) \| (?:(-?\d+):(\d\d):(\d\d)|\d+) "
-    r"\| (\d+\.\d{6}) \| (\d+\.\d{6})\s*(?:\|.*)?"
+    r"\| (\d+\.\d{6}) \| (\d+\.\d{6})\s*(?:\|.*)?\n"
 )
 
 
 def car_bus(folder: Path) -> Trajectories:
-    """The table of rides gives only the label: its ratings and bus lines would give that away."""
+    """A ride's group is the phone that recorded it. Ratings and bus lines would give the label away."""
     import pandas as pd
 
-    modes = pd.read_csv(_find(folder, "go_track_tracks.csv")[0], index_col="id")["car_or_bus"]
-    points = pd.read_csv(_find(folder, "go_track_trackspoints.csv")[0], float_precision="round_trip")
+    table = pd.read_csv(_find(folder, "go_track_tracks.csv")[0], index_col="id")
+    points = pd.read_csv(_find(folder, "go_track_trackspoints.csv")[0])
     rides = dict(list(points.groupby("track_id")))
     return Trajectories.from_arrays(
         [ride[["longitude", "latitude"]].to_numpy() for ride in rides.values()],
         [ride["time"].to_numpy("datetime64[s]") for ride in rides.values()],
         ids=list(rides),
-        labels=modes.map({1: "car", 2: "bus"}).reindex(rides),
+        labels=table.loc[list(rides), "car_or_bus"].map({1: "car", 2: "bus"}),
+        groups=table.loc[list(rides), "id_android"],
         geographic=True,
     )
 
@@ -42,7 +44,8 @@ def car_bus_simulated(folder: Path, seed: int = 0) -> Trajectories:
     """A ride's copies have it as their group, so a split by group keeps them with it."""
     rides = car_bus(folder)
     rides = prepare.drop_stationary(rides[(rides.lengths >= 10) & ~np.isin(rides.ids, CAR_BUS_OUTLIERS)])
-    copies = prepare.add_noisy_copies(rides.replace(times=None), {"car": 2, "bus": 4}, "110m", "11m", seed)
+    rides = rides.replace(times=None, dated=False, groups=rides.ids)
+    copies = prepare.add_noisy_copies(rides, {"car": 2, "bus": 4}, "110m", "11m", seed)
     ids = [f"{ride}/{copy}" for ride, copy in zip(copies.ids, copies.columns["copy"], strict=True)]
     return copies.replace(ids=np.array(ids, dtype=object), recipe=Recipe())
 
@@ -52,7 +55,7 @@ def two_persons(folder: Path, projected: bool = False) -> Trajectories:
     arrays, times, files, remarks = [], [], [], []
     for file in _find(folder, "person[12]/*/*.txt"):
         rows = []
-        for number, line in enumerate(file.read_bytes().decode("latin-1").split("\n"), start=1):
+        for number, line in enumerate(StringIO(file.read_bytes().decode("latin-1")), start=1):
             if match := _COMMUTE.fullmatch(line):
                 rows.append(match.groups("nan"))
             elif line.strip():
