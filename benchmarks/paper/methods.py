@@ -26,17 +26,29 @@ _FOR_MODES = {
     "PSVM": {"C": 1000},
     "RF": {"n_estimators": 100},
 }
+# Where the authors' runs depart from the stated C, by set, classifier and whether mistakes drive the choice.
+_PENALTIES = {
+    ("Two Persons", "LSVM", False): 1000,
+    ("Two Persons", "LSVM", True): 1,
+    ("Two Persons", "GSVM", True): 1,
+    ("T-drive", "PSVM", False): 1000,
+    **{
+        (name, "PSVM", True): 100
+        for name in ("Car-Bus", "Simulated Car-Bus", "Characters", "T-drive", "Geolife")
+    },
+}
 
+_MISTAKES = {"selection": "mistakes", "out_of_bag": False, "revisit": True}
 _SINGLE = {
     "Rand v_Q": {},
     "Rand v_Q^exp": {"kind": "exp"},
     "Rand v_Q^sigma": {"kind": "signed"},
-    "MD v_Q^exp": {"selection": "mistakes"},
+    "MD v_Q^exp": _MISTAKES,
 }
 _LANDMARKS = {
     **_SINGLE,
     **{f"Vote({name})": {**settings, "voters": 11} for name, settings in _SINGLE.items()},
-    "MD^+": {"selection": "mistakes", "motion": True},
+    "MD^+": {**_MISTAKES, "motion": True},
 }
 FEATURES = ("Endpoints", *list(_LANDMARKS)[:-1])
 PHYSICAL = ("Physical only", "Rand v_Q^+", "Rand v_Q^sigma+", "MD^+")
@@ -90,6 +102,8 @@ def method(name, features, classifier, landmarks=20):
         return _neighbors(name, DISTANCES[features])
     learner, settings = CLASSIFIERS[classifier]
     settings = settings | (_FOR_MODES.get(classifier, {}) if name == MODES_SET else {})
+    if C := _PENALTIES.get((name, classifier, "MD" in features)):
+        settings["C"] = C
     if classifier == "CNN" and features in ("Endpoints", "Physical only"):
         settings["width"] = 2
     estimator = wp.make_estimator(learner, **settings)

@@ -15,15 +15,16 @@ def splits(name, tracks, count=50, keep_together="none"):
     return random_splits(tracks, codes, count, test_size, seed=0, keep_together=keep_together)
 
 
-def mistakes(model, tracks, splits):
-    """For each split, which test tracks the model gets wrong. Each split has a seed of its own."""
+def task_errors(model, tracks, splits):
+    """The test error on each split. Each split has a seed of its own."""
     seeds = [key for key in model.get_params() if key.endswith("random_state")]
+    found = []
     for seed, (train, test) in enumerate(splits):
         with collecting():
             fitted = clone(model).set_params(**dict.fromkeys(seeds, seed))
             fitted.fit(tracks[train], tracks.labels[train])
-            wrong = fitted.predict(tracks[test]) != tracks.labels[test]
-        yield wrong
+            found.append(np.mean(fitted.predict(tracks[test]) != tracks.labels[test]))
+    return np.array(found)
 
 
 def errors(model, name, count=50, keep_together="none", view=as_plane):
@@ -33,10 +34,7 @@ def errors(model, name, count=50, keep_together="none", view=as_plane):
     """
     return np.array(
         [
-            [
-                wrong.mean()
-                for wrong in mistakes(model, view(tracks), splits(name, tracks, count, keep_together))
-            ]
+            task_errors(model, view(tracks), splits(name, tracks, count, keep_together))
             for tracks in tasks(name).values()
         ]
     )

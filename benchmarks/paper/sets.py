@@ -7,6 +7,7 @@ and lie on the globe where they can; ``as_plane`` gives the raw degrees that the
 import os
 import sys
 from functools import cache
+from itertools import combinations, islice
 from pathlib import Path
 
 import numpy as np
@@ -80,18 +81,39 @@ def characters():
 
 
 def taxis():
-    logs = tdrive.read(_folder("WAYPRINT_TDRIVE"), taxis="/".join(TAXIS).split("/"))
-    return _pairs(windows(moving(logs), 10, 200), TAXIS)
+    return _pairs(concatenate([_taxi(taxi) for taxi in _members(TAXIS)]), TAXIS)
 
 
 def users():
+    return _pairs(concatenate([_user(user) for user in _members(USERS)]), USERS)
+
+
+def random_pairs(name, count):
+    """More tasks for T-drive or Geolife: pairs of taxis or users who have 50 to 250 windows each."""
+    random = np.random.default_rng(0)
+    read, members = (_taxi, range(1, 10_358)) if name == "T-drive" else (_user, range(182))
+    fitting = (
+        tracks for tracks in map(read, map(str, random.permutation(members))) if 50 <= len(tracks) <= 250
+    )
+    pool = list(islice(fitting, 2 * count))
+    pairs = random.permutation(list(combinations(range(len(pool)), 2)))[:count]
+    return [concatenate([pool[a], pool[b]]) for a, b in pairs]
+
+
+def _taxi(taxi):
+    try:
+        return windows(moving(tdrive.read(_folder("WAYPRINT_TDRIVE"), taxis=[taxi])), 10, 200)
+    except wp.InputError:
+        if taxi in _members(TAXIS):
+            raise
+        return ()  # some logs are empty
+
+
+def _user(user):
     """Windows are grouped by the recording that they were cut from."""
-    parts = []
-    for user in dict.fromkeys("/".join(USERS).split("/")):
-        logs = moving(geolife.read(_folder("WAYPRINT_GEOLIFE") / user.zfill(3), recordings=True))
-        logs = logs.replace(labels=np.full(len(logs), user, dtype=object), groups=logs.ids)
-        parts.append(windows(logs[logs.lengths > 1000], 11, 199))
-    return _pairs(concatenate(parts), USERS)
+    logs = moving(geolife.read(_folder("WAYPRINT_GEOLIFE") / user.zfill(3), recordings=True))
+    logs = logs.replace(labels=np.full(len(logs), user, dtype=object), groups=logs.ids)
+    return windows(logs[logs.lengths > 1000], 11, 199)
 
 
 def modes():
@@ -118,6 +140,10 @@ SETS = {
 def tasks(name):
     """The tracks of each task of a set, by the name of its pair of classes."""
     return SETS[name]()
+
+
+def _members(pairs):
+    return list(dict.fromkeys("/".join(pairs).split("/")))
 
 
 def _pairs(tracks, pairs):
