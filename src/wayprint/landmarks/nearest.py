@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.learners.uncounted import uncounted_kernel
-from wayprint.runtime.kernels import inline
+from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.vectors import bits, full, load, maximum, minimum, multiply_add, store, where
 from wayprint.trajectories.geometry import Axes
 

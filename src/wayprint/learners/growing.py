@@ -17,8 +17,7 @@ from wayprint.learners.splitting import (
     try_cut,
 )
 from wayprint.learners.trees import LEAF, Trees
-from wayprint.learners.uncounted import uncounted_kernel
-from wayprint.runtime.kernels import inline
+from wayprint.runtime.kernels import inline, uncounted_kernel
 
 
 class Rules(NamedTuple):
@@ -147,7 +146,7 @@ def _best_split(
     threshold, cut = np.inf, MISSING - 1  # parts the missing values from all others
     if above != MISSING:
         threshold, cut = cut_at(columns.values, columns.value_starts[chosen], below, above, share)
-    return best, chosen, threshold, cut, missing_left, constant
+    return best, chosen, threshold, cut, missing_left and above != MISSING, constant
 
 
 @inline

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.learners.base import Floats, dense, is_sparse
-from wayprint.learners.uncounted import uncounted_kernel
-from wayprint.runtime.kernels import inline
+from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
 
 LEAF = -1
@@ -94,7 +93,7 @@ class Trees:
         else:
             tile, cells = max(1, min(len(X), _WALKERS, _CACHED_CELLS // width)), dense(X).ravel()
             listed = (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
-        _vote(self.arrays, cells, width, listed, skipped, tile, np.empty((4, _WALKERS), np.uint32), votes)
+        _vote(self.arrays, cells, width, listed, skipped, tile, np.empty((5, _WALKERS), np.uint32), votes)
         return votes
 
     def trace(self, X: Floats, classes: NDArray[np.int64]) -> Floats:
@@ -142,7 +141,7 @@ def _goes_left(value: float, threshold: float, missing_left: bool) -> bool:
 def _descend(trees: Any, cells: Any, walkers: Any, count: int) -> None:
     """Take all walkers down a level at a time: their loads overlap, and no branch depends on the data."""
     _, features, thresholds, missing_left, rights, _, _, _ = trees
-    nodes, origins, walking = walkers[0], walkers[1], walkers[2]
+    nodes, origins, walking, children = walkers[0], walkers[1], walkers[2], walkers[4]
     active = 0
     for walker in range(count):
         walking[active] = walker
@@ -153,9 +152,12 @@ def _descend(trees: Any, cells: Any, walkers: Any, count: int) -> None:
             node = nodes[walker]
             value = cells[origins[walker] + np.uint32(features[node])]
             left = _goes_left(value, thresholds[node], missing_left[node])
-            child = np.uint32(rights[node] + left * (node + 1 - rights[node]))
-            nodes[walker], walking[np.uint64(still)] = child, walker
-            still += features[child] != LEAF
+            # A look-up, because the compiler turns any choice between the two into a branch.
+            children[0], children[1] = rights[node], node + 1
+            nodes[walker] = children[np.uint64(left)]
+        for walker in walking[:active]:
+            walking[np.uint64(still)] = walker
+            still += features[nodes[walker]] != LEAF
         active = still
 
 
