@@ -1,6 +1,6 @@
 """Landmark features beside shapely, and the forest and mistake-driven voting beside scikit-learn.
 
-    python -m benchmarks.landmarks_speed [maps] [forest] [voting] [--splits N]
+    python -m benchmarks.landmarks_speed [maps] [forest] [voting] [--splits N] [--alone]
 
 Everything runs on one thread.
 """
@@ -146,22 +146,38 @@ def cleaned_car_bus():
     return [curve for curve, _ in kept], np.array([label == "bus" for _, label in kept], dtype=np.int64)
 
 
-def voting(splits):
-    print_header("split", "scikit-learn, s", "wayprint, s", "ratio", "its error", "our error")
+def our_voting(**settings):
+    return wp.LandmarkClassifier(selection="mistakes", voters=11, n_jobs=1, **settings)
+
+
+def papers_loop():
+    return our_voting(estimator=wp.make_estimator("forest", n_estimators=50), out_of_bag=False, revisit=True)
+
+
+def voting(splits, peer):
+    """Mean seconds and test error over splits of Car-Bus."""
     curves, labels = cleaned_car_bus()
-    model = wp.LandmarkClassifier(selection="mistakes", voters=11, random_state=0, n_jobs=1)
-    model.fit(curves[::10], labels[::10])  # compiles
-    for split, rows in enumerate(
-        StratifiedShuffleSplit(splits, test_size=37, random_state=0).split(curves, labels)
-    ):
-        train, test = ([curves[row] for row in part] for part in rows)
-        start = time.process_time()
-        theirs = plain_voting(train, labels[rows[0]], test, np.random.default_rng(split))
-        middle = time.process_time()
-        ours = model.fit(train, labels[rows[0]]).predict(test)
-        seconds = middle - start, time.process_time() - middle
+    our_voting().fit(curves[::10], labels[::10])  # compiles
+
+    def ours(model, train, labels, test, random):
+        return model.set_params(random_state=random).fit(train, labels).predict(test)
+
+    methods = {
+        "wayprint": partial(ours, our_voting()),
+        "wayprint, the paper's loop": partial(ours, papers_loop()),
+    }
+    print_header("method", "splits", "seconds a split", "error, %", "standard error")
+    for name, method in (methods | ({"scikit-learn": plain_voting} if peer else {})).items():
+        errors, start, random = [], time.process_time(), np.random.default_rng(0)
+        for rows in StratifiedShuffleSplit(splits, test_size=37, random_state=0).split(curves, labels):
+            train, test = ([curves[row] for row in part] for part in rows)
+            errors.append(100 * np.mean(method(train, labels[rows[0]], test, random) != labels[rows[1]]))
         print_row(
-            split, *seconds, seconds[0] / seconds[1], *(np.mean(p != labels[rows[1]]) for p in (theirs, ours))
+            name,
+            splits,
+            (time.process_time() - start) / splits,
+            np.mean(errors),
+            np.std(errors) / splits**0.5,
         )
 
 
@@ -169,7 +185,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["maps", "forest", "voting"])
     parser.add_argument("--splits", type=int, default=1)
+    parser.add_argument("--alone", action="store_true", help="vote without scikit-learn's slow loop")
     arguments = parser.parse_args()
     for part in arguments.parts:
-        {"maps": maps, "forest": forest, "voting": partial(voting, arguments.splits)}[part]()
+        {"maps": maps, "forest": forest, "voting": partial(voting, arguments.splits, not arguments.alone)}[
+            part
+        ]()
         print()

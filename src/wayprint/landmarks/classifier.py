@@ -10,17 +10,18 @@ from wayprint.features.motion import physical_features, untimed
 from wayprint.landmarks.features import LandmarkFeatures
 from wayprint.landmarks.maps import KINDS
 from wayprint.landmarks.mistakes import CRITERIA, MistakeSearch
-from wayprint.landmarks.placing import check_landmark_count, class_separation
+from wayprint.landmarks.placing import MOST_LANDMARKS, class_separation
 from wayprint.learners import check_fitted, probabilities, resolve_estimator
-from wayprint.learners.base import Floats, generator
+from wayprint.learners.base import Floats, check_limited, generator
 from wayprint.learners.named import for_positions
 from wayprint.runtime.blocks import run_blocks
-from wayprint.runtime.errors import InputError, check_choice, check_count, check_number, counted, notify
+from wayprint.runtime.errors import InputError, check_choice, check_number, counted, notify
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import TrackClassifier
 
 MOTION = ("mean_step", "mean_speed", "mean_acceleration", "mean_jerk")
+MOST_VOTERS = MOST_RESTARTS = 10_000
 
 
 @stored("landmarks.LandmarkClassifier")
@@ -121,7 +122,8 @@ class LandmarkClassifier(TrackClassifier):
         for name in ("motion", "out_of_bag", "revisit"):
             if getattr(self, name) not in (False, True):
                 raise InputError(f"{name} must be True or False; got {getattr(self, name)!r}.")
-        seeds = generator(self.random_state).integers(2**63, size=check_count("voters", self.voters))
+        voters = check_limited("voters", self.voters, MOST_VOTERS)
+        seeds = generator(self.random_state).integers(2**63, size=voters)
         estimator = for_positions(self.estimator, self.classes_)
         search = self._plan_search(tracks, codes, estimator)
         settings = {"landmarks": self.landmarks, "placement": self.placement, "n_jobs": self.n_jobs}
@@ -129,20 +131,20 @@ class LandmarkClassifier(TrackClassifier):
             settings |= {"kind": "distance" if self.kind is None else self.kind, "scale": self.scale}
         else:
             settings |= {"kind": search.kind, "scale": search.scale}
-        shared = {"tracks": tracks, "codes": codes, "motion": self._motion(tracks), "settings": settings}
-        shared |= {"search": search, "estimator": estimator}
+        shared: dict[str, Any] = {"tracks": tracks, "codes": codes, "motion": self._motion(tracks)}
+        shared |= {"settings": settings, "search": search, "estimator": estimator}
         if len(seeds) == 1:  # a lone voter shows its own progress
-            voters = [_fit_voter(seeds[0], **shared)]
+            fitted = [_fit_voter(seeds[0], **shared)]
         else:
-            voters = list(
+            fitted = list(
                 run_blocks(_fit_voter, seeds.tolist(), task="Training voters", n_jobs=self.n_jobs, **shared)
             )
-        self.features_, self.estimators_ = map(list, zip(*voters, strict=True))
+        self.features_, self.estimators_ = map(list, zip(*fitted, strict=True))
 
     def _plan_search(
         self, tracks: Trajectories, codes: NDArray[np.int64], estimator: Any
     ) -> MistakeSearch | None:
-        restarts = check_count("restarts", self.restarts)
+        restarts = check_limited("restarts", self.restarts, MOST_RESTARTS)
         criterion = check_choice("criterion", self.criterion, CRITERIA)
         if check_choice("selection", self.selection, ("random", "mistakes")) == "random":
             return None
@@ -150,7 +152,7 @@ class LandmarkClassifier(TrackClassifier):
             raise InputError("selection='mistakes' places the landmarks itself. Give landmarks as a count.")
         return MistakeSearch(
             estimator=estimator,
-            count=check_landmark_count(self.landmarks),
+            count=check_limited("landmarks", self.landmarks, MOST_LANDMARKS),
             restarts=restarts,
             kind=check_choice("kind", "exp" if self.kind is None else self.kind, KINDS),
             scale=class_separation(tracks, codes)

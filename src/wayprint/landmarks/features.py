@@ -76,7 +76,7 @@ class LandmarkFeatures(TrackFeatures):
 
     def _fit(self, tracks: Trajectories, y: Any) -> None:
         tracks.coordinates  # noqa: B018 (refuses tracks without positions)
-        vars(self).pop("_layout", None)
+        self.__dict__.pop("_layout", None)
         check_choice("kind", self.kind, KINDS)
         scale = None if self.scale is None else check_number("scale", self.scale)
         if isinstance(self.landmarks, Number | str):

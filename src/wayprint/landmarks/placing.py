@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.features.base import evenly_sampled, typical
-from wayprint.learners.base import generator
-from wayprint.runtime.errors import InputError, check_choice, check_count
+from wayprint.learners.base import check_limited, generator
+from wayprint.runtime.errors import check_choice
 from wayprint.trajectories import Trajectories, geometry
 
 PLACEMENTS = ("wide", "extents", "tracks")
@@ -21,7 +21,7 @@ def random_landmarks(
     tracks: Trajectories, count: int = 20, random_state: Any = None, placement: str = "wide"
 ) -> NDArray[np.float64]:
     """Draw a (count, 2) array of landmarks, of (lon, lat) on the globe; see :class:`LandmarkFeatures`."""
-    count, random = check_landmark_count(count), generator(random_state)
+    count, random = check_limited("landmarks", count, MOST_LANDMARKS), generator(random_state)
     if check_choice("placement", placement, PLACEMENTS) == "tracks":
         chosen = random.integers(len(tracks), size=count)
         return near_tracks(tracks, chosen, _LEAST_SHARE_OF_SPREAD * spread(tracks), random)
@@ -33,14 +33,10 @@ def random_landmarks(
         offsets = [axis - tracks.per_point(_means(tracks, axis)) for axis in local]
         deviations = np.array([np.sqrt(_means(tracks, axis * axis)).std() for axis in offsets])
     # Tracks along one line, or in one spot, still need landmarks beside them.
-    deviations[deviations <= 1e-9 * deviations.max()] = deviations.max() or spread(tracks)
+    negligible = deviations <= 1e-9 * max(axis.std() for axis in local)
+    if negligible.any():
+        deviations[negligible] = spread(tracks) if negligible.all() else deviations.max()
     return _moved(centre, random.normal(size=(count, 2)) * _DEVIATIONS * deviations, tracks.geographic)
-
-
-def check_landmark_count(count: object) -> int:
-    if (count := check_count("landmarks", count)) > MOST_LANDMARKS:
-        raise InputError(f"landmarks can be at most {MOST_LANDMARKS:,}; got {count:,}.")
-    return count
 
 
 def near_tracks(tracks: Trajectories, chosen: Any, noise: float, random: np.random.Generator) -> Any:
@@ -82,7 +78,7 @@ def _around(centre: NDArray[np.float64], tracks: Trajectories) -> geometry.Axes:
     """The points on two level axes: east and north at the centre, on the globe."""
     if not tracks.geographic:
         return tracks.axes
-    x, y, z = tracks.axes
+    x, y, z = (axis - axis[0] for axis in tracks.axes)
     return tuple(x * a + y * b + z * c for a, b, c in geometry.east_north(*centre[0]))
 
 

@@ -7,13 +7,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wayprint.learners.base import Floats, Learner, class_weights, dense, generator, is_sparse
+from wayprint.learners.base import Floats, Learner, check_limited, class_weights, dense, generator, is_sparse
 from wayprint.learners.growing import Rules, grow
 from wayprint.learners.ranks import rank_columns
 from wayprint.learners.trees import Trees
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks
 from wayprint.runtime.errors import InputError, check_choice, check_count, listed
 from wayprint.runtime.state import expect_array, stored
+
+MOST_TREES = 100_000
 
 
 @stored("learners.Forest")
@@ -97,9 +99,8 @@ class Forest(Learner):
         weights = self._weights(codes, sample_weight)
         units = _units(weights > 0, groups)
         rules = self._rules(X.shape, int(units.max()) + 1)
-        seeds = generator(self.random_state).integers(
-            2**63, size=check_count("n_estimators", self.n_estimators)
-        )
+        count = check_limited("n_estimators", self.n_estimators, MOST_TREES)
+        seeds = generator(self.random_state).integers(2**63, size=count)
         cost = len(codes) * math.log2(len(codes) + 1) * (rules.tries + 2) * 8
         size = max(1, int(BLOCK_NANOSECONDS / cost))
         shared = {
@@ -113,10 +114,11 @@ class Forest(Learner):
         for part in run_blocks(grow, blocks, task="Growing trees", n_jobs=self.n_jobs, rules=rules, **shared):
             parts.append(part[0])
             gains += part[1].clip(min=0)
-            seen.append(part[2] if self.oob_score else None)
+            if self.oob_score:
+                seen.append(part[2])
         self.trees_ = Trees.joined(parts)
         self.feature_importances_ = gains / (gains.sum() or 1.0)
-        vars(self).pop("_out_of_bag", None)
+        self.__dict__.pop("_out_of_bag", None)
         if self.oob_score:
             self._score_out_of_bag(X, codes, np.vstack(seen))
         return self

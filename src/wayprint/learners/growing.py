@@ -198,7 +198,7 @@ def _grow(
             start, stop, depth, constant = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
             if stack[top, 4] >= 0:
                 rights[stack[top, 4]] = nodes
-            kinds, weight, squares = 0, 0.0, 0.0
+            kinds, weight, squares = np.int64(0), 0.0, 0.0  # a literal 0 would compile the helpers twice
             for i in range(start, stop):
                 row = scratch.rows[i]
                 present[kinds] = labels[row]

@@ -143,7 +143,7 @@ def sweep(
         at += step * (turn >= 0)
         rest = weight - moved_weight
         scaled = moved_squares * rest + (squares - 2 * crossed + moved_squares) * moved_weight
-        if scaled > best * moved_weight * rest and rest > 0 and turn >= max(0, least - missing - 1):
+        if scaled > best * moved_weight * rest and rest > 0 and turn >= max(0, least - missing) - 1:
             following = keys[at] >> 32 if turn + 1 < known else zero
             if following != rank:
                 best, best_weight, inner = scaled / (moved_weight * rest), moved_weight, rank

@@ -79,7 +79,8 @@ class KernelSVM(MarginLearner):
         self.gamma_ = 1 / variance if self.gamma is None else check_number("gamma", self.gamma)
         weights = dict(enumerate(class_weights(self.class_weight, self.classes_, codes)))
         settings = {"C": check_number("C", self.C), "gamma": self.gamma_, **self._kernel_settings()}
-        model = SVC(class_weight=weights, random_state=0, **settings).fit(X, codes)
+        most = 10**6 + 1000 * len(X)  # a polynomial of unscaled features may never converge
+        model = SVC(class_weight=weights, max_iter=most, random_state=0, **settings).fit(X, codes)
         classes = len(self.classes_)
         sign = -1.0 if classes == 2 else 1.0  # for two classes, scikit-learn turns the machine round
         self.vectors_ = np.ascontiguousarray(model.support_vectors_.T)

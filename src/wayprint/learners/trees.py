@@ -172,7 +172,7 @@ def _vote(
         entries = range(bounds[first_row], bounds[first_row + 1]) if len(bounds) else range(0)
         for entry in entries:
             cells[columns[entry]] += values[entry]
-        count = 0
+        count = np.int64(0)  # a literal 0 would compile the descent twice
         for tree in range(len(roots) - 1):
             for row in range(first_row, min(first_row + tile, len(votes))):
                 nodes[count], origins[count], rows[count] = roots[tree], (row - first_row) * width, row
@@ -187,7 +187,7 @@ def _vote(
                     total += weights[entry]
                 for entry in leaf:
                     votes[rows[walker], classes[entry]] += weights[entry] / total
-            count = 0
+            count = np.int64(0)
         for entry in entries:
             cells[columns[entry]] = 0.0
 
