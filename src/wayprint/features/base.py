@@ -9,7 +9,7 @@ import numpy as np
 from wayprint.features.words import Measure, spell
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.trajectories import Trajectories
-from wayprint.trajectories.estimators import TrackFeatures
+from wayprint.trajectories.estimators import Schema, TrackFeatures
 
 # Few enough that a block's series stay in the processor's cache.
 POINTS_A_BLOCK = 60_000
@@ -39,6 +39,21 @@ def typical(values: Any, otherwise: float = 1.0) -> float:
     """The median of the values above zero."""
     positive = values[values > 0]
     return float(np.median(positive)) if len(positive) else otherwise
+
+
+def numeric_aspects(schema: Schema) -> list[str]:
+    return [name for name, kind in schema.aspects.items() if kind == "numeric"]
+
+
+def central_longitude(tracks: Trajectories) -> float:
+    """The circular mean of the longitudes at which tracks start; 0 on a plane."""
+    angles = np.radians(tracks.coordinates[0][tracks.offsets[:-1]])
+    return float(np.degrees(np.angle(np.exp(1j * angles).sum()))) if tracks.geographic else 0.0
+
+
+def near_longitude(longitudes: Any, centre: float) -> Any:
+    """The same meridians, numbered within 180° of the centre."""
+    return longitudes - 360 * np.rint((longitudes - centre) / 360)
 
 
 class MeasuredFeatures(TrackFeatures):

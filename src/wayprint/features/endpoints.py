@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.features.base import MeasuredFeatures
-from wayprint.features.words import Measure, spell_coordinate
+from wayprint.features.words import Measure
 from wayprint.runtime.state import stored
 from wayprint.trajectories import Trajectories
 
@@ -27,8 +27,5 @@ class EndpointFeatures(MeasuredFeatures):
         return np.column_stack([values[points] for points in ends for values in tracks.coordinates])
 
     def _list_measures(self) -> list[Measure]:
-        axes = ("lon", "lat") if self.schema_.geographic else ("x", "y")
-        return [Measure(f"{end}_{a}", f"{end}s at {{}}", "number") for end in ("start", "end") for a in axes]
-
-    def spell(self, column: int, value: float) -> str:
-        return spell_coordinate(value, column % 2, self.schema_.geographic)
+        axes = {"lon": "x", "lat": "y"} if self.schema_.geographic else {"x": "x", "y": "y"}
+        return [Measure(f"{end}_{a}", f"{end}s at {{}}", axes[a]) for end in ("start", "end") for a in axes]

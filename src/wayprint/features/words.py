@@ -29,6 +29,8 @@ def spell(value: float, dimension: str, geographic: bool) -> str:
     """
     if math.isnan(value):
         return "unknown"
+    if dimension in ("x", "y"):
+        return spell_coordinate(value, "xy".index(dimension), geographic)
     unit = "m" if geographic else "units"
     scale, suffix = {
         "number": (1, ""),
