@@ -13,7 +13,7 @@ from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import full, load, maximum, multiply_add
 from wayprint.trajectories.geometry import Axes
 
-LANES = 16
+LANES = 8
 _PADDING = np.zeros(LANES)
 
 
@@ -38,7 +38,8 @@ def extent(curves: Any, curve: int) -> tuple[int, int]:
 
 @inline
 def point(axes: Axes, i: int) -> Any:
-    return axes[0][i], axes[1][i], axes[-1][i] if len(axes) == 3 else 0.0
+    at = np.uint64(i)  # spares the test for a negative index
+    return axes[0][at], axes[1][at], axes[-1][at] if len(axes) == 3 else 0.0
 
 
 @inline

@@ -15,7 +15,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from wayprint.distances import bounds
 from wayprint.distances.curves import LANES, apart, dot, extent, minus, point, points
 from wayprint.distances.measure import Measure
-from wayprint.distances.polylines import Polylines, arrange, beside, directed
+from wayprint.distances.polylines import Polylines, arrange, beside, farthest, segment
 from wayprint.distances.rules import Desk, comes_first, halted, pair_by_pair, routine
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import bits, load, maximum, minimum, sqrt
@@ -59,7 +59,7 @@ def _pass(a: Any, i: int, holder: int, earliest: float, b: Polylines, s: int, le
     from_start, to_end = apart(p, origin) <= leash, apart(p, end) <= leash
     if from_start and (to_end or earliest == 0):
         return earliest, holder, np.inf
-    offset, direction, inverse, globe = minus(p, origin), minus(end, origin), b.inverses[s], len(a) == 3
+    offset, (direction, inverse), globe = minus(p, origin), segment(b, s), len(a) == 3
     foot = dot(offset, direction) * inverse
     height = beside(offset, direction, foot, globe)
     half = sqrt((leash - height) * inverse)  # NaN if the line is out of reach, and then no comparison holds
@@ -136,7 +136,7 @@ class Frechet(NamedTuple):
         high = _greedy_walk(a.axes, a_start, a_last, b.axes, b_start, b_last)
         if n == 1 or high == low:
             return sqrt(high)
-        low = directed(b.waypoints, j, a, i, directed(a.waypoints, i, b, j, low, limit, desk), limit, desk)
+        low = farthest(a, i, b, j, low, limit, desk)
         noise, halve = 1e-28 * high, False
         while low < np.inf and sqrt(low) <= limit:
             enough = low * (1 + _SLACK) + noise

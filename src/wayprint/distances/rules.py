@@ -78,8 +78,25 @@ def toll(self: Any, p: Any) -> Any:
 
 @_method
 def step(self: Any, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
-    """A cell of the table, from its three neighbours and the tolls of its row and column."""
-    return self.instance_class.step
+    """A cell of the table, from its three neighbours and the tolls of its row and column.
+
+    A cell is a value and a weight, and stands for ``value - log2(weight)``. A rule that has no
+    ``weighted_step`` sees the values alone, and its weights stay at one.
+    """
+    if hasattr(self.instance_class, "weighted_step"):
+        return self.instance_class.weighted_step
+    plain = inline(self.instance_class.step)
+    return lambda self, offset, corner, above, left, tolls: (
+        plain(self, offset, corner[0], above[0], left[0], tolls),
+        above[1],
+    )
+
+
+@_method
+def weighted(self: Any) -> Any:
+    """Whether the weights of the cells have to be kept."""
+    answer = hasattr(self.instance_class, "weighted_step")
+    return lambda self: answer
 
 
 @_method

@@ -1,7 +1,9 @@
 """Soft-DTW (Cuturi and Blondel, 2017), and its divergence (Blondel, Mensch and Vert, 2021).
 
-The C library's ``exp`` and ``log`` take one number at a time, so both are written out here for vectors,
-for just the ranges that a soft minimum needs.
+As it is usually written, each cell takes three exponentials and a logarithm. But exp(-cell / γ) obeys plain
+arithmetic: it is the sum of its three neighbours, times exp(-cost / γ). That takes one exponential, which
+waits for no other cell. Such numbers soon leave the range of a float, so each is held in two parts, as
+``weight * 2**-value`` with a weight from 1 to 2 and a whole value.
 """
 
 import math
@@ -18,73 +20,62 @@ from wayprint.distances.sweep import room, sweep
 from wayprint.distances.warping import as_it_is, no_skipping
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import bits, full, maximum, minimum, multiply_add, view, where
+from wayprint.runtime.vectors import maximum, minimum, multiply_add, rint, view
 from wayprint.trajectories import Trajectories
 
-# Adding this rounds a small float to a whole number, which is then found in the lowest bits.
-_ROUNDER = 1.5 * 2.0**52
-# One plus a smaller power of two is one.
-_NEGLIGIBLE = -55.0
+_FRACTION_BITS = 52
+_ONE = 1023 << _FRACTION_BITS
+# A small whole number that is added to this is found in the lowest bits of the sum, and the other way round.
+_CARRIER = 1.5 * 2.0**_FRACTION_BITS
+_CARRIER_BITS = int(np.float64(_CARRIER).view(np.int64))
+_NEGLIGIBLE = -64.0
+# Below this, cost / γ could overflow. The value then differs from the hard minimum by less than 1e-90.
+_LEAST_GAMMA = 1e-100
 
-
-def _shortened(series: list[float], terms: int, low: float, high: float) -> tuple[float, ...]:
-    """A polynomial of fewer terms that is as good as a power series on an interval; highest power first."""
-    chebyshev = Polynomial(series).convert(domain=[low, high], kind=Chebyshev)
-    return tuple(chebyshev.truncate(terms).convert(kind=Polynomial).coef[::-1].tolist())
-
-
-# (2^x - 1) / x, and log2((1 + s) / (1 - s)) / s as a polynomial in s².
-_POWER = _shortened([math.log(2) ** k / math.factorial(k) for k in range(1, 16)], 10, -0.5, 0.5)
-_LOGARITHM = _shortened([2 / math.log(2) / (2 * k + 1) for k in range(14)], 8, 0, 0.04)
-
-
-@inline
-def _polynomial(coefficients: Any, x: Any) -> Any:
-    value = full(coefficients[0], LANES)
-    for k in range(1, len(coefficients)):
-        value = multiply_add(value, x, coefficients[k])
-    return value
+# (2**x - 1) / x from -1/2 to 1/2, to within rounding: its power series, shortened by way of Chebyshev's.
+_SERIES = Polynomial([math.log(2) ** k / math.factorial(k) for k in range(1, 16)])
+_TERMS = tuple(_SERIES.convert([-0.5, 0.5], Chebyshev).truncate(11).convert(kind=Polynomial).coef.tolist())
 
 
 @inline
 def _power_of_two(x: Any) -> Any:
-    """2^x for x ≤ 0. NaN, which comes from two infinite cells, counts as negligible."""
-    x = maximum(x, _NEGLIGIBLE)
-    rounded = x + _ROUNDER
-    fraction = x - (rounded - _ROUNDER)
-    power = multiply_add(_polynomial(_POWER, fraction), fraction, 1.0)
-    return view(view(power, np.int64) + (view(rounded, np.int64) << 52), np.float64)
+    """2**x for x from -1/2 to 1/2, in Estrin's order, whose products need not wait for one another."""
+    c, x2 = _TERMS, x * x
+    x4 = x2 * x2
+    low = multiply_add(multiply_add(x, c[2], c[1]), x2, multiply_add(x, c[0], 1.0))
+    middle = multiply_add(multiply_add(x, c[6], c[5]), x2, multiply_add(x, c[4], c[3]))
+    high = multiply_add(multiply_add(x, c[10], c[9]), x2, multiply_add(x, c[8], c[7]))
+    return multiply_add(multiply_add(high, x4, middle), x4, low)
 
 
 @inline
-def _logarithm(x: Any) -> Any:
-    """log2(x) for x from 1 to 3."""
-    halvings = where(x > 1.5, full(1.0, LANES), 0.0)
-    centre = halvings + 1.0
-    s = (x - centre) / (x + centre)
-    return multiply_add(_polynomial(_LOGARITHM, s * s), s, halvings)
+def _weight_at(value: Any, cell: Any) -> Any:
+    """The weight of a cell, rewritten for a lower value. NaN, from two infinite values, is negligible."""
+    doublings = view(maximum(value - cell[0], _NEGLIGIBLE) + _CARRIER, np.int64)
+    return view(view(cell[1], np.int64) + (doublings << _FRACTION_BITS), np.float64)
 
 
 class SoftDtw(NamedTuple):
-    """``unit`` is γ·ln 2, which turns the soft minimum into powers of two, and ``rate`` its inverse."""
+    """``unit`` is γ·ln 2, the cost that halves a path's weight, and ``rate`` is its inverse."""
 
     unit: float
     rate: float
 
-    def step(self, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
-        # Sorting the three makes the sum the same whichever curve comes first.
-        low, high = minimum(corner, left), maximum(corner, left)
-        least, other = minimum(low, above), maximum(low, above)
-        second = (least - minimum(high, other)) * self.rate
-        if not bits(second > _NEGLIGIBLE):
-            return square(offset) + least
-        third = (least - maximum(high, other)) * self.rate
-        weight = 1.0 + _power_of_two(second)
-        if bits(third > _NEGLIGIBLE):
-            weight += _power_of_two(third)
-        return multiply_add(_logarithm(weight), -self.unit, square(offset) + least)
+    def weighted_step(self, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
+        halvings = square(offset) * self.rate
+        whole = rint(halvings)
+        factor = _power_of_two(maximum(whole - halvings, -0.5))
+        least = minimum(minimum(corner[0], left[0]), above[0])
+        # Adding in this order gives the same sum whichever curve comes first.
+        paths = _weight_at(least, left) + _weight_at(least, above) + _weight_at(least, corner)
+        weight = view(paths * factor, np.uint64)
+        excess = view((weight >> _FRACTION_BITS) + _CARRIER_BITS, np.float64) - (_CARRIER + 1023)
+        return least + whole - excess, view(weight & ((1 << _FRACTION_BITS) - 1) | _ONE, np.float64)
 
-    toll, finish = no_skipping, as_it_is
+    def finish(self, cell: float) -> float:
+        return cell * self.unit
+
+    toll = no_skipping
 
 
 class _WithOwnValues(NamedTuple):
@@ -120,5 +111,5 @@ class _Divergence(Measure):
 
 
 def soft_dtw(gamma: float, debias: bool) -> Measure:
-    unit = max(gamma, 1e-300) * math.log(2)
-    return (_Divergence if debias else Measure)(sweep, SoftDtw(unit, 1 / unit), room, 8.0)
+    unit = max(gamma, _LEAST_GAMMA) * math.log(2)
+    return (_Divergence if debias else Measure)(sweep, SoftDtw(unit, 1 / unit), room, 4.0)

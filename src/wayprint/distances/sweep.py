@@ -8,6 +8,7 @@ cell sees the same operations either way, so the choice never shows in a value.
 A rule gives ``toll``, ``step`` and ``finish``.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -18,16 +19,17 @@ from wayprint.distances.rules import Desk, halted, routine
 from wayprint.runtime.kernels import inline, kernel
 from wayprint.runtime.vectors import full, load, minimum, shifted, smallest, store
 
-# Only one column of the table is kept. Each of its rows is five vectors: cells, x, y, z and tolls.
-_X, _Y, _Z, _TOLL, _ROW = LANES, 2 * LANES, 3 * LANES, 4 * LANES, 5 * LANES
-# Longer curves abreast would not fit the processor's cache.
-_TALLEST = 320
+# Only one column of the table is kept. Each of its rows is these vectors, after that of the cells' values.
+_X, _Y, _Z, _TOLL, _WEIGHT = (k * LANES for k in range(1, 6))
+_ROW = 7 * LANES  # an odd number of vectors spreads evenly over the processor's cache
+# Longer curves abreast would not fit that cache.
+_TALLEST = 400
 _CHECK_EVERY = 16
 
 
 def room(n: int, m: int) -> tuple[int, int]:
     """The floats and integers that ``sweep`` needs, for curves of up to ``n`` and ``m`` points."""
-    return min(m, _TALLEST) * _ROW + 10 * (max(n, m) + 3 * LANES), 0
+    return min(m, _TALLEST) * _ROW + 11 * (max(n, m) + 3 * LANES), 0
 
 
 @inline
@@ -36,17 +38,42 @@ def _seat(
 ) -> Any:
     """Put points into a lane, repeating the last as needed. Return the border's value below them."""
     for row in range(height):
-        p, at = point(axes, min(first + row, last)), row * _ROW + lane
+        p, slots = point(axes, min(first + row, last)), table[row * _ROW + lane :]
         toll = rules.toll(rule, p)
         edge += toll
-        table[at], table[at + _X], table[at + _Y], table[at + _Z], table[at + _TOLL] = (
-            edge,
-            p[0],
-            p[1],
-            p[2],
-            toll,
-        )
+        slots[0], slots[_WEIGHT], slots[_TOLL] = edge, 1.0, toll
+        slots[_X], slots[_Y], slots[_Z] = p
     return edge
+
+
+@inline
+def _vector_of_points(table: Any, at: int, stride: int, globe: bool) -> Any:
+    z = load(table, at + 2 * stride, LANES) if globe else full(0.0, LANES)
+    return load(table, at, LANES), load(table, at + stride, LANES), z
+
+
+@inline
+def _cells(table: Any, at: int) -> Any:
+    return load(table, at, LANES), load(table, at + _WEIGHT, LANES)
+
+
+@inline
+def _keep(rule: Any, table: Any, at: int, cells: Any) -> None:
+    store(table, at, cells[0])
+    if rules.weighted(rule):
+        store(table, at + _WEIGHT, cells[1])
+
+
+@inline
+def _border(edge: Any) -> Any:
+    return full(edge, LANES), full(1.0, LANES)
+
+
+@inline
+def _distance(rule: Any, table: Any, at: int) -> float:
+    return rules.finish(
+        rule, table[at] - math.log2(table[at + _WEIGHT]) if rules.weighted(rule) else table[at]
+    )
 
 
 @inline
@@ -55,11 +82,9 @@ def _advance(
 ) -> Any:
     """Move the column on to the point ``q``, and return its lowest cells."""
     for at in range(0, height * _ROW, _ROW):
-        z = load(table, at + _Z, LANES) if globe else full(0.0, LANES)
-        offset = minus(q, (load(table, at + _X, LANES), load(table, at + _Y, LANES), z))
-        left = load(table, at, LANES)
+        offset, left = minus(q, _vector_of_points(table, at + _X, LANES, globe)), _cells(table, at)
         above = rules.step(rule, offset, corner, above, left, (load(table, at + _TOLL, LANES), toll))
-        store(table, at, above)
+        _keep(rule, table, at, above)
         corner = left
     return above
 
@@ -67,7 +92,7 @@ def _advance(
 @inline
 def _hopeless(rule: Any, table: Any, height: int, least: Any, limit: float) -> bool:
     """Whether every way through the column already costs more than the limit."""
-    if limit == np.inf:
+    if limit == np.inf or rules.weighted(rule):
         return False
     for at in range(0, height * _ROW, _ROW):
         least = minimum(load(table, at, LANES), least)
@@ -77,17 +102,17 @@ def _hopeless(rule: Any, table: Any, height: int, least: Any, limit: float) -> b
 @routine
 def _abreast(rule: Any, table: Any, height: int, axes: Any, start: int, count: int, limit: float) -> bool:
     """Take one curve past those seated in the table. Return false if all are beyond the limit."""
-    border = full(0.0, LANES)
+    values, weights = _border(0.0)
     for at in range(0, height * _ROW, _ROW):
-        border += load(table, at + _TOLL, LANES)
-        store(table, at, border)
+        values += load(table, at + _TOLL, LANES)
+        _keep(rule, table, at, (values, weights))
     edge = 0.0
     for j in range(count):
         q = point(axes, start + j)
         toll = rules.toll(rule, q)
-        _advance(rule, table, height, len(axes) == 3, q, toll, full(edge, LANES), full(edge + toll, LANES))
+        _advance(rule, table, height, len(axes) == 3, q, toll, _border(edge), _border(edge + toll))
         edge += toll
-        if j % _CHECK_EVERY == _CHECK_EVERY - 1 and _hopeless(rule, table, height, full(edge, LANES), limit):
+        if (j + 1) % _CHECK_EVERY == 0 and _hopeless(rule, table, height, full(edge, LANES), limit):
             return False
     return True
 
@@ -105,40 +130,33 @@ def _staggered(
 
     # The other curve is laid out backwards, so that one load gives each lane its point. Around it lie points
     # at infinity that are free to skip, which leave a waiting lane's border as it is.
-    size = m + 2 * LANES
-    x = height * _ROW
-    y, z, tolls = x + size, x + 2 * size, x + 3 * size
+    size, stream = m + 2 * LANES, table[height * _ROW :]
     for k in range(size):
         real = LANES <= k < LANES + m
         q = point(b.axes, b_start + m - 1 + LANES - k) if real else (np.inf, 0.0, 0.0)
-        table[x + k], table[y + k], table[z + k], table[tolls + k] = (
-            q[0],
-            q[1],
-            q[2],
-            rules.toll(rule, q) if real else 0.0,
-        )
+        stream[k], stream[size + k], stream[2 * size + k] = q
+        stream[3 * size + k] = rules.toll(rule, q) if real else 0.0
 
     last_lane, edge = (n - 1) // height, 0.0
-    lowest = load(table, (height - 1) * _ROW, LANES)
-    above = shifted(lowest, edge)
+    lowest = _cells(table, (height - 1) * _ROW)
+    above = shifted(lowest[0], edge), lowest[1]
     for step in range(m + last_lane):
         k = m - 1 + LANES - step
-        edge += table[tolls + k]
-        corner, above = above, shifted(lowest, edge)
-        zs = load(table, z + k, LANES) if globe else full(0.0, LANES)
-        qs = load(table, x + k, LANES), load(table, y + k, LANES), zs
-        lowest = _advance(rule, table, height, globe, qs, load(table, tolls + k, LANES), corner, above)
-        if step % _CHECK_EVERY == _CHECK_EVERY - 1 and (
-            halted(desk, _CHECK_EVERY * n) or _hopeless(rule, table, height, above, limit)
+        edge += stream[3 * size + k]
+        corner, above = above, (shifted(lowest[0], edge), shifted(lowest[1], 1.0))
+        qs, tolls = _vector_of_points(stream, k, size, globe), load(stream, 3 * size + k, LANES)
+        lowest = _advance(rule, table, height, globe, qs, tolls, corner, above)
+        if (step + 1) % _CHECK_EVERY == 0 and (
+            halted(desk, _CHECK_EVERY * n) or _hopeless(rule, table, height, above[0], limit)
         ):
             return np.inf
-    return rules.finish(rule, table[(n - 1) % height * _ROW + last_lane])
+    return _distance(rule, table, (n - 1) % height * _ROW + last_lane)
 
 
 @inline
 def _staggered_steps(n: int, m: int) -> int:
     """The cost of a pair, in vectors of cells, with an allowance for seating and for each column."""
-    return (min(n, m) + LANES) * (max(n, m) // LANES + 2) + max(n, m) // 4
+    return (min(n, m) + LANES) * (max(n, m) // LANES + 2) + max(n, m) // 2
 
 
 @kernel
@@ -146,7 +164,7 @@ def sweep(
     rule: Any, a: Curves, rows: Any, b: Curves, columns: Any, wanted: Any, limit: float, desk: Desk, out: Any
 ) -> None:
     """Fill ``out[r, :wanted[r]]``. A value above the limit may come out as infinity."""
-    table = desk.reals[-desk.reals.ctypes.data % 64 // 8 :]  # aligned with the cache's lines
+    table = desk.reals[-np.int64(desk.reals.ctypes.data) % 64 // 8 :]  # aligned with the cache's lines
     for first in range(0, len(columns), LANES):
         stop, height = min(first + LANES, len(columns)), 0
         for c in range(first, stop):
@@ -172,4 +190,4 @@ def sweep(
             reached = _abreast(rule, table, height, a.axes, start, n, limit)
             for c in range(first, end):
                 last = (extent(b, columns[c])[1] - 1) * _ROW + c - first
-                out[r, c] = rules.finish(rule, table[last]) if reached else np.inf
+                out[r, c] = _distance(rule, table, last) if reached else np.inf

@@ -159,6 +159,12 @@ def sqrt(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def rint(_: Any, vector: Any) -> Any:
+    """The whole number nearest to each lane, as a float."""
+    return vector(vector), lambda context, builder, _, values: _call(builder, "llvm.rint", *values)
+
+
+@intrinsic
 def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
     """``a * b + c``, rounded once on processors that can, so the last bit may depend on the machine."""
 
