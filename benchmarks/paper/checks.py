@@ -4,17 +4,20 @@ import numpy as np
 
 import wayprint as wp
 from benchmarks.common import print_header, print_row
-from benchmarks.paper.methods import BEST, method
-from benchmarks.paper.protocol import errors, summary
-from benchmarks.paper.published import percent, published
+from benchmarks.paper.methods import BEST
+from benchmarks.paper.published import percent, published, spread
 from benchmarks.paper.sets import MODES_SET, as_plane, tasks
 
 # The paper's name for a method on Car-Bus, and the same in wayprint with all else left at its default.
 _DEFAULTS = {
-    ("Car-Bus", "Rand v_Q", "RF"): {},
-    ("Car-Bus", "Vote(MD v_Q^exp)", "RF"): {"selection": "mistakes", "voters": 11},
-    ("Car-Bus physical", "Rand v_Q^+", "LSVM"): {"estimator": "linear_svm", "motion": True},
+    ("Rand v_Q", "RF"): {},
+    ("Vote(MD v_Q^exp)", "RF"): {"selection": "mistakes", "voters": 11},
+    ("Rand v_Q^+", "LSVM"): {"estimator": "linear_svm", "motion": True},
 }
+
+
+def _in_metres(tracks):
+    return tracks
 
 
 def _evenly_timed(tracks):
@@ -23,10 +26,10 @@ def _evenly_timed(tracks):
 
 # A set, a method, what is changed, what stays together, and what the model sees.
 _LEAKS = [
+    ("Car-Bus", ("Rand v_Q^sigma+", "LSVM"), "all resampled to 30 s", "none", _evenly_timed),
+    ("Car-Bus", ("Rand v_Q^+", "LSVM"), "all resampled to 30 s", "none", _evenly_timed),
     ("Car-Bus", BEST["Car-Bus"], "identical rides together", "duplicates", as_plane),
     ("Car-Bus", BEST["Car-Bus"], "each phone's rides together", "groups", as_plane),
-    ("Car-Bus", ("Rand v_Q^+", "LSVM"), "all resampled to 30 s", "none", _evenly_timed),
-    ("Car-Bus", ("Rand v_Q^sigma+", "LSVM"), "all resampled to 30 s", "none", _evenly_timed),
     ("Simulated Car-Bus", BEST["Simulated Car-Bus"], "copies with their source", "groups", as_plane),
     ("Two Persons", BEST["Two Persons"], "each day's files together", "groups", as_plane),
     ("T-drive", BEST["T-drive"], "10 blocks of time a taxi", "groups", as_plane),
@@ -35,28 +38,27 @@ _LEAKS = [
 ]
 
 
-def defaults(options):
+def defaults(study, options):
     """Car-Bus with the paper's settings in degrees, and with wayprint's defaults in metres."""
-    print_header("method", "published", "the paper's settings", "wayprint's defaults")
-    for (dataset, *key), settings in _DEFAULTS.items():
-        theirs = errors(method("Car-Bus", *key), "Car-Bus", options.splits)
-        ours = errors(
-            wp.LandmarkClassifier(**settings), "Car-Bus", options.splits, view=lambda tracks: tracks
-        )
-        print_row(", ".join(key), percent(published(dataset, *key)), _spread(theirs), _spread(ours))
+    print_header("method", "published", "the paper's settings", "wayprint's defaults", "splits")
+    for key, settings in _DEFAULTS.items():
+        theirs = study.published_method("Car-Bus", *key)
+        ours = study.errors(", ".join(key), wp.LandmarkClassifier(**settings), "Car-Bus", view=_in_metres)
+        fewest = min(theirs.shape[1], ours.shape[1])
+        print_row(", ".join(key), _published("Car-Bus", key), spread(theirs), spread(ours), fewest)
 
 
-def leaks(options):
+def leaks(study, options):
     """The best published methods again, with what leaks kept on one side of each split or removed."""
-    print_header("set", "method", "published", "change", "error then", "always the commonest class")
+    print_header("set", "method", "published", "change", "error then", "splits", "guessing")
     for name, key, change, keep_together, view in _LEAKS:
         if options.sets and name not in options.sets:
             continue
-        found = errors(method(name, *key), name, options.splits, keep_together, view)
-        paper = published("Car-Bus physical" if name == "Car-Bus" and "+" in key[0] else name, *key)
+        errors = study.published_method(name, *key, keep_together=keep_together, view=view)
         guess = np.mean([1 - np.unique_counts(t.labels).counts.max() / len(t) for t in tasks(name).values()])
-        print_row(name, ", ".join(key), percent(paper), change, _spread(found), percent(guess))
+        cells = change, spread(errors), errors.shape[1], percent(guess)
+        print_row(name, ", ".join(key), _published(name, key), *cells)
 
 
-def _spread(found):
-    return " ± ".join(map(percent, summary(found)))
+def _published(name, key):
+    return percent(published("Car-Bus physical" if name == "Car-Bus" and "+" in key[0] else name, *key))

@@ -48,7 +48,7 @@ def correlation_matrix(path, names, correlations):
     figure.savefig(path, dpi=110)
 
 
-def time_bars(path, names, seconds):
+def time_dots(path, names, seconds):
     """``seconds`` maps each set to the time of each method."""
     figure = Figure(figsize=(8, 7), layout="constrained")
     axes = figure.subplots()

@@ -1,12 +1,10 @@
 """The paper's methods, under the names that its figures give them."""
 
-from functools import partial
-
-import numpy as np
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
 
 import wayprint as wp
+from benchmarks.paper.authors import WithAuthorsRules, authors_motion
 from benchmarks.paper.sets import MODES_SET
 
 CLASSIFIERS = {
@@ -113,7 +111,8 @@ def method(name, features, classifier, landmarks=20):
     if "sigma" in features:
         placing |= {"kind": "signed", "scale": _SCALES[name][0]}
     if features in _LANDMARKS:
-        return wp.LandmarkClassifier(estimator, **_LANDMARKS[features] | placing)
+        model = wp.LandmarkClassifier(estimator, **_LANDMARKS[features] | placing)
+        return WithAuthorsRules(model, "scale") if "Rand v_Q^exp" in features else model
     if features == "Endpoints":
         return make_pipeline(wp.EndpointFeatures(), estimator)
     motion = FunctionTransformer(authors_motion)
@@ -122,28 +121,16 @@ def method(name, features, classifier, landmarks=20):
     return make_pipeline(make_union(wp.LandmarkFeatures(**placing), motion), estimator)
 
 
-def authors_motion(tracks):
-    """The four physical features as the authors compute them: the mean of step / days**k, k from 0 to 3.
-
-    The last two are called acceleration and jerk, but are not zero at a steady speed.
-    """
-    inner = np.ones(tracks.n_points, bool)
-    inner[tracks.offsets[1:] - 1] = False
-    steps = np.hypot(np.diff(tracks.x), np.diff(tracks.y))[inner[:-1]]
-    days = np.diff(tracks.times)[inner[:-1]] / 86400 + 1e-10
-    counts = tracks.lengths - 1
-    total = partial(np.bincount, np.repeat(np.arange(len(tracks)), counts), minlength=len(tracks))
-    sums = np.column_stack([total(steps / days**power) for power in range(4)])
-    return sums / np.maximum(counts, 1)[:, None] * [1, 1, 1e-5, 1e-5]
-
-
 def _neighbors(name, metric):
     _, gamma, eps = _SCALES[name]
     parameters = {
-        "soft_dtw": {"gamma": gamma},
+        "soft_dtw": {"gamma": gamma, "debias": False},
         "fastdtw": {"radius": 1, "cost": "manhattan"},
         "lcss": {"eps": eps},
         "edr": {"eps": eps},
         "erp": {"gap": (0, 0)},
     }
-    return wp.NeighborsClassifier(metric=metric, n_neighbors=5, **parameters.get(metric, {}))
+    model = wp.NeighborsClassifier(metric=metric, n_neighbors=5, **parameters.get(metric, {}))
+    if metric in ("nearest_point", "lsh"):
+        return WithAuthorsRules(model, "radius" if metric == "lsh" else None, landmarks=20)
+    return model

@@ -5,6 +5,7 @@ import os
 from functools import cache
 
 from benchmarks.common import data_folder
+from benchmarks.paper.protocol import summary
 
 
 @cache
@@ -23,3 +24,8 @@ def published(dataset, features, classifier):
 
 def percent(error):
     return "–" if error != error else f"{100 * error:.1f}"
+
+
+def spread(errors):
+    """A mean and its deviation between splits, such as "17.8 ± 5.5"."""
+    return " ± ".join(map(percent, summary(errors)))

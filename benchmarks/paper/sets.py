@@ -97,7 +97,7 @@ def random_pairs(name, count):
     )
     pool = list(islice(fitting, 2 * count))
     pairs = random.permutation(list(combinations(range(len(pool)), 2)))[:count]
-    return [concatenate([pool[a], pool[b]]) for a, b in pairs]
+    return {f"{pool[a].labels[0]}/{pool[b].labels[0]}": concatenate([pool[a], pool[b]]) for a, b in pairs}
 
 
 def _taxi(taxi):
