@@ -62,12 +62,14 @@ def run(arguments: list[str]) -> int:
 def _app() -> Any:
     from cyclopts import App, Parameter
 
+    from wayprint.cli.help import TwoColumns
+
     app = App(
         name="wayprint",
         help=wayprint.__doc__,
         version=wayprint.__version__,
         help_format="plaintext",
-        help_formatter="plain",
+        help_formatter=TwoColumns(),
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )

@@ -61,7 +61,7 @@ def _showing_notices() -> Iterator[None]:
 
 
 class _Bar:
-    """The progress of the latest task. It leaves the screen when a task ends, so results print cleanly."""
+    """A bar for each running task. They leave the screen as they end, so that results print cleanly."""
 
     def __init__(self) -> None:
         columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
@@ -72,23 +72,30 @@ class _Bar:
             "left",
             console=Console(stderr=True),
             transient=True,
+            speed_estimate_period=3600,
             redirect_stdout=False,
         )
-        self._task = self._bars.add_task("")
+        self._running: dict[str, bars.TaskID] = {}
         self._last_line = time.monotonic()
 
     def update(self, task: str, done: int, total: int) -> None:
-        state, task = self._bars.tasks[0], printable(task)
-        if task != state.description or done < state.completed:
-            self._bars.reset(self._task, description=task)
-        self._bars.update(self._task, completed=done, total=total)
-        if done >= total:
+        if task not in self._running:
+            self._running[task] = self._bars.add_task(printable(task))
+        self._bars.update(self._running[task], completed=done, total=total)
+        names = list(self._running)
+        for ended in names[names.index(task) + (done < total) :]:  # a step ends the tasks within it
+            self._bars.remove_task(self._running.pop(ended))
+        if not self._running:
             self.close()
         elif self._bars.console.is_interactive:
             self._bars.start()
-        elif state.time_remaining and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._log()
+
+    def _log(self) -> None:
+        if task := next((task for task in self._bars.tasks if task.time_remaining), None):
             self._last_line = time.monotonic()
-            say(f"{task}: {done / total:.0%}, about {state.time_remaining:,.0f} s left")
+            say(f"{task.description}: {task.percentage:.0f}%, about {task.time_remaining:,.0f} s left")
 
     def close(self) -> None:
         self._bars.live.stop()

@@ -11,6 +11,7 @@ from cyclopts import Group, Parameter
 from wayprint.runtime.errors import InputError, check_count
 from wayprint.runtime.files import check_destination
 
+Output = Parameter(alias="-o")
 Paths = Iterable[str | PathLike[str] | None]
 
 

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import wayprint
@@ -44,15 +45,23 @@ def parse_spec(spec: str) -> tuple[str, dict[str, Any]]:
     return name.strip().lower(), parameters
 
 
-def build(flag: str, spec: str, choices: Mapping[str, str], seed: int, **defaults: Any) -> Any:
-    """The estimator that a spec names, with the seed and those of the defaults that it has parameters for."""
-    name, parameters = parse_spec(spec)
-    estimator = getattr(wayprint, choices[check_choice(flag, name, choices)])()
-    known = estimator.get_params()
-    for key in parameters:
-        check_choice(f"A parameter of {flag} {name}", key, known)
-    defaults = {"random_state": seed, **defaults}
-    return estimator.set_params(**{key: defaults[key] for key in defaults if key in known} | parameters)
+def build_all(
+    flag: str, specs: list[str], choices: Mapping[str, str], seed: int, checkpoint: Path | None = None
+) -> dict[str, Any]:
+    """The estimator that each spec names, with the seed and the checkpoint if it has a use for them."""
+    defaults = {"random_state": seed, "checkpoint": checkpoint}
+    estimators = {}
+    for spec in specs:
+        name, parameters = parse_spec(spec)
+        estimator = getattr(wayprint, choices[check_choice(flag, name, choices)])()
+        known = estimator.get_params()
+        for key in parameters:
+            check_choice(f"A parameter of {flag} {name}", key, known)
+        settings = {key: defaults[key] for key in defaults if key in known} | parameters
+        estimators[spec] = estimator.set_params(**settings)
+    if checkpoint and not any(hasattr(estimator, "checkpoint") for estimator in estimators.values()):
+        raise InputError(f"--checkpoint is for a movelet search. Add {flag} movelets, or leave it out.")
+    return estimators
 
 
 def _value(text: str) -> Any:

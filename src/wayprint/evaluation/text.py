@@ -14,10 +14,13 @@ def describe(evaluation: Evaluation) -> str:
     best = evaluation.best
     parts = [evaluation.heading, _scores(evaluation)]
     parts.append("\n".join(comparison["message"] for comparison in evaluation.comparisons))
-    if used := [f"{name} {weight:.0%}" for name, weight in best.families.items() if weight >= 0.005]:
-        parts.append(f"What mattered: {', '.join(used)}.")
-    parts += [_classes(best), _confusions(best)]
+    parts += [what_mattered(best.families), _classes(best), _confusions(best)]
     return "\n\n".join(part for part in parts if part)
+
+
+def what_mattered(families: dict[str, float]) -> str:
+    used = [f"{name} {weight:.0%}" for name, weight in families.items() if weight >= 0.005]
+    return f"What mattered: {', '.join(used)}." if used else ""
 
 
 def _percent(share: float) -> str:

@@ -16,6 +16,7 @@ from wayprint.trajectories.container import Trajectories
 from wayprint.trajectories.recipe import Recipe
 
 MOST_CLASSES = 10_000
+_POINTS_TO_LEARN_FROM = 3_000_000
 
 
 @stored("trajectories.Schema")
@@ -76,8 +77,15 @@ class TrackEstimator(BaseEstimator):
         return tags
 
 
+def learning_stride(n_points: int) -> int:
+    """Scales, places and vocabularies are learned from every so many tracks: a few million points at most."""
+    return max(1, n_points // _POINTS_TO_LEARN_FROM)
+
+
 class TrackFeatures(TransformerMixin, TrackEstimator):
     """Turns each track into a row of named numbers."""
+
+    learns_from_labels = False
 
     def _fit(self, tracks: Trajectories, y: Any) -> None:
         """Learn whatever ``_transform`` needs."""
@@ -90,8 +98,11 @@ class TrackFeatures(TransformerMixin, TrackEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to ``Trajectories`` or a list of (n, 2) arrays."""
+        tracks = self._begin_fit(X)
+        if not self.learns_from_labels and (stride := learning_stride(tracks.n_points)) > 1:
+            tracks, y = tracks[::stride], None
         with serial_blas():
-            self._fit(self._begin_fit(X), y)
+            self._fit(tracks, y)
         return self
 
     def transform(self, X: Any) -> Any:
