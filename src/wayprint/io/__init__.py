@@ -8,5 +8,6 @@ from wayprint.io.assembly import lost_ids
 from wayprint.io.options import schema_of
 from wayprint.io.reading import read, read_batches
 from wayprint.io.writing import write_table
+from wayprint.io.writing_geojson import write_geojson
 
-__all__ = ["lost_ids", "read", "read_batches", "schema_of", "write_table"]
+__all__ = ["lost_ids", "read", "read_batches", "schema_of", "write_geojson", "write_table"]

@@ -1,7 +1,7 @@
 """Columns as the formats hand them over: text that is not yet decoded, or typed arrays."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
@@ -84,18 +84,28 @@ def as_cells(column: Column) -> Cells:
 def column_of(values: Any) -> Column:
     """A column from a list, or from an array of any type, which may be masked."""
     if not isinstance(values, np.ndarray):
-        return values if isinstance(values, Cells) else Cells.of(values)
+        return values if isinstance(values, Cells) else _from_list(values)
     missing, plain = np.ma.getmask(values), np.ma.getdata(values)
     if plain.dtype.kind not in "iufMm":
-        if missing.any():
-            plain = np.where(missing, np.array(None), plain)
-        return Cells.of(plain.tolist())
+        return _from_list((np.where(missing, np.array(None), plain) if missing.any() else plain).tolist())
     if not missing.any():
         return plain
     if plain.dtype.kind in "fMm":
         return np.where(missing, np.array("nan" if plain.dtype.kind == "f" else "NaT", plain.dtype), plain)
     cells = as_cells(plain)  # a float would round a long id
     return replace(cells, ends=np.where(missing, cells.starts, cells.ends))
+
+
+def _from_list(values: Sequence[Any]) -> Column:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds <= {str}:  # ids and labels repeat
+        positions = {word: position for position, word in enumerate(dict.fromkeys(values))}
+        return Cells.of(positions)[np.fromiter(map(positions.get, values), np.int64, len(values))]
+    if kinds <= {float, int}:
+        numbers = np.array(values, np.float64)
+        if int not in kinds or not (np.abs(numbers) >= 2**53).any():  # a float would round a long id
+            return numbers
+    return Cells.of(values)
 
 
 def text_at(column: Column, row: int) -> str:

@@ -32,7 +32,7 @@ class Clock:
         self._filled = self._unreadable = 0
 
     def read(self, chunk: Chunk, columns: Sequence[str], numbers: Numbers, utc: bool) -> dict[str, Any]:
-        """The ``time`` of each row, and where they matter, its ``month_first`` reading and if it is ``local``."""
+        """Each row's ``time``, and where they matter its ``month_first`` reading and if it is ``local``."""
         name, shown = columns[-1], chunk.columns[columns[-1]]
         found = self._parsed(shown, chunk.where, numbers, utc)
         if len(columns) > 1 and not (found.kinds & (DATE | _NUMBER)).any():
@@ -100,7 +100,7 @@ class Clock:
         return _NUMBER in self._examples and self._epochs.unit is None
 
     def settle(self, order: str | None = None) -> None:
-        """Decide what the times mean, or say why that cannot be done. ``order`` serves where they leave it open."""
+        """Decide what the times mean, or say why not. ``order`` serves where they leave it open."""
         examples = self._examples
         if too_many(self._unreadable, self._filled):
             raise InputError(

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from wayprint.io import names
 from wayprint.io.aspects import AspectReader, aspect_names
-from wayprint.io.cells import text_at
+from wayprint.io.cells import Cells, text_at
 from wayprint.io.clock import Clock, in_utc
-from wayprint.io.layout import Layout, choose
+from wayprint.io.layout import Layout, choose, may_number_rows, tell_choice
 from wayprint.io.numbers import Numbers
 from wayprint.io.options import ROLES, Options
 from wayprint.io.positions import Positions
@@ -56,20 +57,25 @@ class Collector:
         layout = choose(table, self.options, self.elsewhere, self.tell)
         layout, label = self._with_folder_label(layout, source.label)
         own_ids = table.own_ids or label is not None or self.options.remembered.get("own_ids")
+        chunks = filter(len, table.chunks(layout.wanted)) if layout.wanted else iter(())
+        first = next(chunks, None)
+        layout = self._with_true_ids(layout, first, table, bool(own_ids))
         self._record(table, layout)
         numbers = Numbers(self.options.decimal)
         positions = Positions(layout, numbers, self.tally)
         numbering = self.roster.numbering(source.full_name) if own_ids else self.roster.shared
         whole_file, placed, nameless = -1, 0, Tally()
-        for chunk in table.chunks(layout.wanted) if layout.wanted else ():
+        if "id" not in layout.roles:
+            whole_file = self.roster.enrol(source.name, source.full_name)
+            if source.alone and not own_ids and self.options.id is None and not self.options.suggested("id"):
+                self.tell("column", "Found no column of ids, so all rows are one track. Name one with --id.")
+        for chunk in chain([first] if first else [], chunks):
             chunk = self._without_total(chunk, layout)
             self._rows += len(chunk)
             points: Points = {}
             usable = np.ones(len(chunk), bool)
             if layout.position:
                 chunk, points, usable = positions.read(chunk)
-            if whole_file < 0 and self._is_one_track(chunk, layout, source, bool(own_ids)):
-                whole_file = self.roster.enrol(source.name, source.full_name)
             if whole_file < 0:
                 points["track"] = numbering.codes(joined_ids([chunk.columns[n] for n in layout.roles["id"]]))
             else:
@@ -84,11 +90,13 @@ class Collector:
                 self._track_values(points, chunk, layout, label)
                 yield points | self._point_values(chunk, table, layout, numbers)
         positions.settle()
+        numbering.codes(Cells.of(table.empty))  # so that they are reported, and keep their row in results
         for remark in nameless.remarks:
-            if too_many(remark.count, placed, share=0.5):
+            # trackintel leaves the fixes of a stay outside every tripleg.
+            if too_many(remark.count, placed, share=0.5) and layout.roles["id"] != ["tripleg_id"]:
                 raise InputError(
-                    f"{remark.count:,} of {placed:,} rows have no id, the first at {remark.first}. Give every "
-                    "row the id of its track, or name another column with --id."
+                    f"{remark.count:,} of {placed:,} rows have no id, the first at {remark.first}. Give "
+                    "every row the id of its track, or name another column with --id."
                 )
         self.tally.add(*nameless.remarks, *table.tally.remarks)
 
@@ -105,7 +113,9 @@ class Collector:
         ):
             return layout, None
         self.columns["own_ids"] = True
-        return replace(layout, roles={role: n for role, n in layout.roles.items() if role != "label"}), label
+        if not options.predicting:
+            self.tell("label", 'Took the names of subfolders as labels. If they are not, use --label "".')
+        return layout.without("label"), label
 
     def _record(self, table: Table, layout: Layout) -> None:
         geographic = layout.geographic if layout.position else None
@@ -121,24 +131,25 @@ class Collector:
             if role in ROLES and role not in table.roles:
                 self.columns.setdefault(role, columns[0] if len(columns) == 1 else columns)
 
-    def _is_one_track(self, chunk: Chunk, layout: Layout, source: Source, own_ids: bool) -> bool:
-        """Whether the file is a track of its own: it has no ids, or they only number its rows."""
-        columns = layout.roles.get("id")
-        if not columns:
-            if source.alone and not own_ids and self.options.id is None and not self.options.suggested("id"):
-                self.tell("column", "Found no column of ids, so all rows are one track. Name one with --id.")
-            return True
-        if self.options.id or names.key(columns[0]) not in ("id", "objectid") or len(chunk) < 3:
-            return False
-        if len(distinct(chunk.columns[columns[0]])[0]) <= len(chunk):
-            return False
-        if not own_ids and not self.options.suggested("id"):
-            self.tell(
-                "column",
-                f"Every row has another {columns[0]!r}, so each is a track. If that column only numbers the "
-                'rows, name another with --id, or use --id "" for one track a file.',
-            )
-        return own_ids
+    def _with_true_ids(self, layout: Layout, first: Chunk | None, table: Table, own_ids: bool) -> Layout:
+        """Pass over an ``id`` that only numbers the rows, for the next likely column or for the file."""
+        ids, options = layout.roles.get("id", []), self.options
+        settled = options.id or "id" in table.roles or (options.suggested("id") and not own_ids)
+        suspect = not settled and may_number_rows(ids)
+        if not (suspect and first and 3 <= len(first) < len(distinct(first.columns[ids[0]])[0])):
+            tell_choice(self.tell, "id", [*ids[:1], *layout.other_ids])
+            return layout
+        if layout.other_ids:
+            tell_choice(self.tell, "id", [*layout.other_ids, *ids])
+            return replace(layout, roles=layout.roles | {"id": layout.other_ids[:1]})
+        if own_ids:
+            return layout.without("id")
+        self.tell(
+            "column",
+            f"Took {ids[0]!r} as the id, though every row has another. If it only numbers the rows, name "
+            'another column with --id, or use --id "" for one track a file.',
+        )
+        return layout
 
     def _without_total(self, chunk: Chunk, layout: Layout) -> Chunk:
         """Drop the row of sums that a spreadsheet has at its foot."""

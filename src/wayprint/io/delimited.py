@@ -24,7 +24,7 @@ from wayprint.runtime.kernels import inline, kernel
 from wayprint.trajectories import Remark
 
 _SEPARATORS = ",;\t| "
-_LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH, _BACKTICK = b'\n\r "#`'
+_LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH, _BACKTICK, _ESCAPE = b'\n\r "#`\x1b'
 # What a row turned out to be.
 _WHOLE, _SHORT, _COMMENT, _LONG, _BAD_QUOTE = range(5)
 
@@ -67,9 +67,8 @@ def _header(name: str, lines: list[bytes], options: Options) -> tuple[str, list[
                     break
     if best is None or not any(best[1][1]):
         raise InputError(f"{name} is empty, or not a table. It needs a header row, and then one row a point.")
-    if len(best[1][1]) > limits.MOST_COLUMNS:
-        raise InputError(f"{name} has more than {limits.MOST_COLUMNS:,} columns. Give it one row a point.")
     names = best[1][1]
+    limits.check_columns(name, len(names))
     while not names[-1]:
         names.pop()
     return best[1]
@@ -120,6 +119,11 @@ def _byte(data: Any, at: int) -> int:
 
 
 @inline
+def _is_padding(byte: int) -> bool:
+    return byte <= _SPACE and byte != _ESCAPE  # some exports end in nulls or Ctrl-Z
+
+
+@inline
 def _ends_field(byte: int, separator: int) -> bool:
     return byte == separator or (byte <= _RETURN and (byte == _LINE_FEED or byte == _RETURN))  # noqa: SIM109
 
@@ -164,9 +168,9 @@ def _split(
             while not _ends_field(_byte(data, at), separator):
                 at += 1
             last = last if enclosed else at
-            while first < last and _byte(data, last - 1) <= _SPACE:
+            while first < last and _is_padding(_byte(data, last - 1)):
                 last -= 1
-            while first < last and _byte(data, first) <= _SPACE:
+            while first < last and _is_padding(_byte(data, first)):
                 first += 1
             filled = field + 1 if first < last else filled
             if field < len(slots) and slots[field] >= 0:

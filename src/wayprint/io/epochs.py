@@ -59,8 +59,8 @@ class Epochs:
         self.unit = likeliest if self._evident else stated or self.options.remembered.get("time_unit")
         if self.unit is None and _like_spreadsheet_days(sample, named_date):
             raise InputError(
-                f"Times such as {example} look like a spreadsheet's day numbers. If they are, use --time-unit "
-                "excel; if they are seconds, --time-unit s."
+                f"Times such as {example} look like a spreadsheet's day numbers. If they are, use "
+                "--time-unit excel; if they are seconds, --time-unit s."
             )
 
     def seconds(self, values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -63,13 +63,12 @@ def _from_pandas(frame: Any, options: Options) -> Table:
         n: s.dtype.tz for n, s in zip(names, series, strict=True) if isinstance(s.dtype, pd.DatetimeTZDtype)
     }
     table = _table(names, lambda position: _pandas_column(series[position]), zones)
-    geometry = getattr(frame, "active_geometry_name", None)
-    if geometry is None or not options.position or options.lon or options.x:
+    if getattr(frame, "active_geometry_name", None) is None:
         return table
     from wayprint.io.gis import with_geometry
 
-    crs = frame.crs.to_wkt() if frame.crs else None
-    return with_geometry(table, frame.geometry.to_numpy(), options.crs or crs)
+    numbers = frame.index if frame.index.is_unique else range(len(frame))
+    return with_geometry(table, frame.geometry.to_numpy(), frame.crs, numbers, options)
 
 
 def _pandas_column(series: Any) -> Column:

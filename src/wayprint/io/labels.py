@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ class Labels:
             columns = {"id": list(source), options.label or "label": list(source.values())}
             self.table = Table.of("labels", columns, lambda row: f"labels, entry {row + 1}")
         else:
-            self.table = open_one(source, options)
+            self.table = open_one(source, replace(options, sheet=None, position=False))
         header = self.table.names
         self.columns = {
             role: found

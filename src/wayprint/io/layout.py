@@ -1,7 +1,8 @@
 """Which column of a table is which."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from wayprint.io import names
 from wayprint.io.options import ROLES, Options
@@ -21,6 +22,10 @@ class Layout:
     roles: dict[str, list[str]]
     aspects: dict[tuple[str, str], str]
     crs: str | None
+    other_ids: list[str]  # the columns that came second in a guess at the id
+
+    def without(self, role: str) -> "Layout":
+        return replace(self, roles={other: found for other, found in self.roles.items() if other != role})
 
     @property
     def position(self) -> list[str]:
@@ -32,9 +37,20 @@ class Layout:
 
     @property
     def wanted(self) -> list[str]:
-        return list(
-            dict.fromkeys([*(n for role in self.roles.values() for n in role), *self.aspects.values()])
-        )
+        spare = self.other_ids[:1] if self.other_ids and may_number_rows(self.roles["id"]) else []
+        return list(dict.fromkeys(chain(*self.roles.values(), self.aspects.values(), spare)))
+
+
+def may_number_rows(ids: list[str]) -> bool:
+    """Whether the column of ids is named as databases name their key."""
+    return len(ids) == 1 and names.key(ids[0]) in ("id", "objectid")
+
+
+def tell_choice(tell: Tell, role: str, found: list[str]) -> None:
+    """Say which of several likely columns was taken."""
+    if len(found) > 1 and names.key(found[0]) not in _BEYOND_DOUBT:
+        others = listed(found[1:])
+        tell("column", f"Took {found[0]!r} as the {role}, not {others}. To choose another, use --{role}.")
 
 
 def choose(table: Table, options: Options, elsewhere: set[str], tell: Tell) -> Layout:
@@ -56,7 +72,7 @@ def choose(table: Table, options: Options, elsewhere: set[str], tell: Tell) -> L
             f"{listed(leaked)} is the label, so as an aspect it would give the answer away. Leave it out of "
             "--aspect, or name another column with --label."
         )
-    layout = Layout(roles, aspects, options.crs if "x" in roles else None)
+    layout = Layout(roles, aspects, options.crs if "x" in roles else None, chooser.other_ids)
     check_distinct(table, layout.wanted)
     if not layout.position and not options.aspects:
         raise InputError("Without positions there is nothing to go by. Name other columns with --aspect.")
@@ -77,12 +93,13 @@ def _from_time(name: str, kind: str, table: Table, time: list[str]) -> bool:
 
 
 class Chooser:
-    """Finds a role's columns: those that the user names, the model remembers, the format fixes, or are usual."""
+    """Finds a role's columns: those that are named, fixed by the format, remembered, or usual."""
 
     def __init__(self, table: Table, options: Options, tell: Tell) -> None:
         self.table, self.options, self.tell = table, options, tell
         self.taken = {names.find(name, table.names) for role in ROLES for name in options.named(role)}
         self.taken -= {names.find(options.group or "", table.names)}  # a track may be its own group
+        self.other_ids: list[str] = []
 
     def columns(self, role: str) -> list[str]:
         table, options = self.table, self.options
@@ -90,10 +107,11 @@ class Chooser:
             flag = _FLAGS.get(role, f"--{role}")
             return [names.require(name, table.names, table.name, flag) for name in options.named(role)]
         remembered = [names.find(name, table.names) for name in options.suggested(role)]
-        if remembered and all(remembered):
-            return [name for name in remembered if name]
-        if role in table.roles:
-            return [table.roles[role]]
+        known = [name for name in remembered if name] if all(remembered) else []
+        if role in table.roles and not (known and role in ("id", "x", "y")):
+            return [table.roles[role]] if table.roles[role] else []
+        if known:
+            return known
         found = self._usual(role) if role in names.USUAL else []
         if remembered and role in ("id", "time") and not table.own_ids:
             instead = f"{listed(found)} is used instead" if found else f"name its {role} with --{role}"
@@ -113,11 +131,10 @@ class Chooser:
         found = names.usual(role, free)
         if role in ("lon", "lat") and len(found) > 1 and names.key(found[0]) not in names.USUAL[role]:
             return []  # pickup and dropoff: neither is likelier
-        if len(found) > 1 and names.key(found[0]) not in _BEYOND_DOUBT:
-            self.tell(
-                "column",
-                f"Took {found[0]!r} as the {role}, not {listed(found[1:])}. To choose another, use --{role}.",
-            )
+        if role == "id":
+            self.other_ids = found[1:]  # the rows have the last word
+        else:
+            tell_choice(self.tell, role, found)
         dates = names.usual("date", free) if role == "time" else []
         return [*dates[:1], *found[:1]]
 
@@ -126,7 +143,8 @@ class Chooser:
         if not options.position:
             return {}
         named = [pair for pair in _PAIRS if any(getattr(options, role) for role in pair)]
-        on_plane = options.crs is not None or options.remembered.get("geographic") is False
+        projected = options.crs is not None and "lon" not in self.table.roles
+        on_plane = projected or options.remembered.get("geographic") is False
         for pair in named or (_PAIRS[::-1] if on_plane else _PAIRS):
             found = {role: self.columns(role) for role in pair}
             if all(found.values()):

@@ -23,6 +23,12 @@ def check_unpacked(name: str, unpacked: int, packed: int) -> None:
         )
 
 
+def check_columns(name: str, count: int) -> None:
+    """Refuse a table that is far wider than one of points."""
+    if count > MOST_COLUMNS:
+        raise InputError(f"{name} has more than {MOST_COLUMNS:,} columns. Give it one row a point.")
+
+
 def check_document(name: str, size: int) -> None:
     """Refuse a file that is too large to be parsed whole."""
     if size > MOST_DOCUMENT_BYTES:

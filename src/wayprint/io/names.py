@@ -12,18 +12,19 @@ MOST_TITLE_ROWS = 100
 
 # In order of preference, and reduced to letters and digits.
 _USUAL = {
-    "id": "tid trajectoryid trajid trackid tripid triplegid trajectory traj track trip tracknumber tripnumber "
-    "trackno tripno trackfid trackname journeyid rideid flightid voyageid routeid sequenceid seriesid "
-    "individuallocalidentifier taglocalidentifier mmsi icao24 id vehicleid vesselid shipid taxiid animalid "
-    "individualid individual stormid deviceid tagid objectid agentid personid userid uid user",
+    "id": "tid trajectoryid trajid trackid tripid triplegid trajectory traj track trip tracknumber "
+    "tripnumber trackno tripno trackfid trackname journeyid rideid flightid voyageid routeid sequenceid "
+    "seriesid individuallocalidentifier taglocalidentifier mmsi icao24 id objectid vehicleid vesselid shipid "
+    "taxiid animalid individualid individual stormid deviceid tagid agentid personid userid uid user",
     "label": "label class classlabel mode transportmode transportationmode travelmode modeoftransport "
     "target species individualtaxoncanonicalname vesseltype shiptype vehicletype activity activitytype "
     "category type",
     "time": "time timestamp datetime t basedatetime trackedat recordedat aispostimestamp datetimes gpstime "
     "fixtime eventtime localtime isotime unixtime unixtimestamp epoch epochtime ts timeofday seconds "
-    "elapsedtime elapsed zeit uhrzeit zeitstempel heure hora",
+    "elapsedtime elapsed zeit uhrzeit zeitstempel heure hora startedat",
     "date": "date gpsdate localdate datum fecha",
-    "lon": "lon longitude lng long locationlong locationlon gpslon gpslongitude positionlong längengrad longitud",
+    "lon": "lon longitude lng long locationlong locationlon gpslon gpslongitude positionlong längengrad "
+    "longitud",
     "lat": "lat latitude locationlat gpslat gpslatitude positionlat breitengrad latitud",
     "x": "x easting utmx utmeasting xcoord xcoordinate coordx posx xpos positionx pointx",
     "y": "y northing utmy utmnorthing ycoord ycoordinate coordy posy ypos positiony pointy",

@@ -80,7 +80,7 @@ class Positions:
         elif self._swappable > self._outside / 2:
             advice = f"Latitude and longitude may be swapped: try --lon {second!r} --lat {first!r}."
         else:
-            advice = f"If they are not degrees, use --x {first!r} --y {second!r}, with --crs if they are projected."
+            advice = f"If they are not degrees, use --x {first!r} --y {second!r}, and --crs if projected."
         raise InputError(
             f"{self._outside:,} of {self._filled:,} positions are out of range: {self._first}. {advice}"
         )

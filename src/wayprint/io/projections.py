@@ -25,6 +25,18 @@ def crs_name(crs: Any) -> str:
     return name
 
 
+def earthly(crs: Any) -> str | None:
+    """The name of the system that a source declares, unless it has none or a local one."""
+    try:
+        return crs_name(crs) if crs else None
+    except InputError:
+        return None
+
+
+def is_projected(crs: str) -> bool:
+    return bool(_transformer(crs).source_crs.is_projected)
+
+
 def to_globe(x: NDArray[np.float64], y: NDArray[np.float64], crs: str) -> tuple[Any, Any]:
     """Eastings and northings as degrees on WGS84. A point that the system cannot hold becomes infinite."""
     lon, lat = _transformer(crs).transform(x, y)

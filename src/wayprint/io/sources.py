@@ -9,7 +9,7 @@ from typing import Any
 
 from wayprint.io import names
 from wayprint.io.options import Options
-from wayprint.io.streams import STANDARD_INPUT, name_of
+from wayprint.io.streams import STANDARD_INPUT, bare, ending_of, name_of
 from wayprint.io.tables import Table, Tally
 from wayprint.runtime.errors import InputError, listed, suggestion
 from wayprint.trajectories import Remark
@@ -19,10 +19,10 @@ FORMATS = {
     ending: module
     for module, endings in {
         "delimited": ".csv .tsv .tab .txt",
-        "parquet": ".parquet .pq .geoparquet",
+        "parquet": ".parquet .pq",
         "excel": ".xlsx .xlsm",
         "gpx": ".gpx",
-        "geojson": ".geojson .json .mfjson",
+        "geojson": ".geojson .json .mfjson .geojsonl .jsonl .ndjson",
         "uea": ".ts",
         "gis": ".gpkg .shp",
     }.items()
@@ -78,7 +78,7 @@ def sources_of(paths: list[Path], options: Options, tally: Tally) -> list[Source
     found: dict[Path, Source] = {}
     for path in paths:
         if not path.is_dir():
-            sources = [Source(path, _bare(path).name, _bare(path).as_posix(), alone=len(paths) == 1)]
+            sources = [Source(path, bare(path).name, bare(path).as_posix(), alone=len(paths) == 1)]
         elif not (sources := list(_in_folder(path, labels and Path(labels).resolve(), tally))):
             raise InputError(
                 f"The folder {path} holds no file of tracks. Such files end in {listed(FORMATS, 20)}."
@@ -93,19 +93,19 @@ def _in_folder(folder: Path, labels: Any, tally: Tally) -> Iterable[Source]:
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
         hidden = any(part.startswith((".", "__", "~$")) for part in parts)
-        if hidden or path.is_dir() or _ending(path) in _SIDECARS or (labels and path.resolve() == labels):
+        if hidden or path.is_dir() or ending_of(path) in _SIDECARS or (labels and path.resolve() == labels):
             continue
         if (
-            _ending(path) not in FORMATS
+            ending_of(path) not in FORMATS
             or not path.is_file()
-            or _bare(path).name.lower() in ("readme", "license")
+            or bare(path).name.lower() in ("readme", "license")
         ):
             tally.add(Remark("skipped", "files of other kinds, skipped", 1, str(path)))
             continue
         # A partition such as "year=2024" is no label, but "mode=bus" is.
         column, partition, label = parts[0].rpartition("=")
         labelled = len(parts) > 1 and (not partition or names.usual("label", [column]))
-        name = _bare(Path(*parts))
+        name = bare(Path(*parts))
         yield Source(path, name.name, name.as_posix(), label if labelled else None)
 
 
@@ -116,15 +116,6 @@ def open_one(content: Any, options: Options) -> Table:
 
         return table_of(content, options)
     (path,) = paths_in(content) or ()
-    if advice := _REFUSED.get(_ending(path)):
+    if advice := _REFUSED.get(ending_of(path)):
         raise InputError(f"{name_of(path)} cannot be read as tracks. {advice}")
-    return import_module(f"wayprint.io.{FORMATS.get(_ending(path), 'delimited')}").open_table(path, options)
-
-
-def _ending(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def _bare(path: Path) -> Path:
-    """The path without its ending, packed or not."""
-    return path.with_name(Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem)
+    return import_module(f"wayprint.io.{FORMATS.get(ending_of(path), 'delimited')}").open_table(path, options)

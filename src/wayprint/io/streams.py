@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from wayprint.io import limits
 from wayprint.runtime.blocks import report_progress
@@ -24,13 +24,29 @@ def name_of(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
+def ending_of(path: Path) -> str:
+    """The ending that tells a file's format, packed or not."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def bare(path: Path) -> Path:
+    """The path without its ending, packed or not."""
+    return path.with_name(Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem)
+
+
+def numbered(path: Path, count: int) -> list[str]:
+    """Ids for tracks that have none: the file's name, and a number if it has several."""
+    stem = bare(path).name
+    return [stem] if count == 1 else [f"{stem}/{number + 1}" for number in range(count)]
+
+
 def blocks(path: Path) -> Iterator[bytes]:
     """The bytes of a file, unpacked if it is gzipped."""
     name, size, unpacked = name_of(path), path.stat().st_size if path.is_file() else 0, 0
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
-            raw = _Counted(file)
-            source = gzip.GzipFile(fileobj=raw, mode="rb") if raw.head == b"\x1f\x8b" else raw
+            raw: Any = _Counted(file)
+            source: Any = gzip.GzipFile(fileobj=raw, mode="rb") if raw.head == b"\x1f\x8b" else raw
             while block := source.read(BLOCK_BYTES):
                 unpacked += len(block)
                 limits.check_unpacked(name, unpacked, raw.count)
@@ -45,14 +61,14 @@ def blocks(path: Path) -> Iterator[bytes]:
         ) from None
 
 
-def whole(path: Path) -> bytes:
-    """All the bytes of a file that cannot be read in parts."""
-    return _joined(path, blocks(path))
-
-
-def whole_text(path: Path, encoding: str | None) -> str:
-    """All the text of a file that cannot be read in parts."""
-    return _joined(path, utf8_blocks(path, encoding)).decode()
+def whole(path: Path, source: Iterator[bytes] | None = None) -> bytes:
+    """All the blocks of a file that cannot be read in parts."""
+    limits.check_document(name_of(path), path.stat().st_size)
+    content = bytearray()
+    for block in source or blocks(path):
+        content += block
+        limits.check_document(name_of(path), len(content))
+    return bytes(content)
 
 
 def utf8_blocks(path: Path, encoding: str | None) -> Iterator[bytes]:
@@ -80,15 +96,6 @@ def _encoding_of(head: bytes, name: str) -> str:
     return best.encoding
 
 
-def _joined(path: Path, source: Iterator[bytes]) -> bytes:
-    limits.check_document(name_of(path), path.stat().st_size if path.is_file() else 0)
-    parts: list[bytes] = []
-    for block in source:
-        parts.append(block)
-        limits.check_document(name_of(path), sum(map(len, parts)))
-    return b"".join(parts)
-
-
 class _Counted:
     """Counts the bytes of a stream, and shows its first two, even if it is a pipe."""
 
@@ -101,6 +108,3 @@ class _Counted:
         block = held + self._file.read(size - len(held))
         self.count += len(block)
         return block
-
-    def seek(self, offset: int) -> NoReturn:
-        raise OSError("a stream cannot seek")

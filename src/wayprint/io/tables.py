@@ -57,12 +57,14 @@ class Table:
     names : list of str
         Its columns.
     chunks : function
-        Takes the names of the wanted columns and yields their rows. It is called once.
+        Takes the names of the wanted columns and yields their rows. For a stream, it works only once.
     roles : dict
-        The columns that the format itself fixes, such as ``{"lon": "lon"}``. The role ``segment``
-        changes its value where recording paused.
+        The columns that the format itself fixes, such as ``{"lon": "lon"}``, or ``""`` for none. The
+        role ``segment`` changes its value where recording paused.
     own_ids : bool
         Whether ids mean nothing outside this file, so that tracks of two files never merge.
+    empty : list of str
+        The ids of tracks that have no rows.
     on_request : set of str
         The columns that are never taken as labels unless they are named.
     utc : set of str
@@ -78,6 +80,7 @@ class Table:
     chunks: Callable[[Sequence[str]], Iterator[Chunk]]
     roles: dict[str, str] = field(default_factory=dict)
     own_ids: bool = False
+    empty: list[str] = field(default_factory=list)
     on_request: set[str] = field(default_factory=set)
     utc: set[str] = field(default_factory=set)
     timezone: str | None = None
@@ -85,13 +88,17 @@ class Table:
 
     @classmethod
     def of(cls, name: str, columns: Mapping[str, Any], where: Callable[[int], str], **more: Any) -> "Table":
-        """A table in memory. Each column is a list, an array, or a function that makes one if it is wanted."""
+        """A table in memory. Each column is a list, an array, or a function that makes one."""
 
         def chunks(wanted: Sequence[str]) -> Iterator[Chunk]:
             made = {key: columns[key]() if callable(columns[key]) else columns[key] for key in wanted}
             yield Chunk({key: column_of(values) for key, values in made.items()}, where)
 
         return cls(name, list(columns), chunks, **more)
+
+    def column(self, name: str) -> Column:
+        """One whole column of a table in memory."""
+        return next(self.chunks([name])).columns[name]
 
 
 def too_many(bad: int, total: int, share: float = 0.1) -> bool:

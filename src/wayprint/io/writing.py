@@ -1,6 +1,5 @@
 """Rows out: CSV, Parquet or JSON, in batches, and whole or not at all."""
 
-import json
 import os
 import re
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from wayprint.runtime.blocks import worker_count
@@ -42,7 +42,7 @@ def write_table(
     a,0.5,1.0
     '=1+1,,-2.0
     """
-    batches = map(_blocks, [columns] if isinstance(columns, Mapping) else columns)
+    batches = [columns] if isinstance(columns, Mapping) else columns
     if path is None:
         _print(_json(batches) if as_json else _csv(batches, ","))
         return
@@ -94,9 +94,9 @@ def _slices(blocks: list[_Block]) -> Iterator[list[NDArray[Any]]]:
         yield [values[start : start + step] for _, values in blocks]
 
 
-def _csv(batches: Iterable[list[_Block]], separator: str) -> Iterator[bytes]:
+def _csv(batches: Iterable[Columns], separator: str) -> Iterator[bytes]:
     mark = separator.encode()
-    for number, blocks in enumerate(batches):
+    for number, blocks in enumerate(map(_blocks, batches)):
         if number == 0:
             yield mark.join(_cell(name) for names, _ in blocks for name in names) + b"\n"
         for parts in _slices(blocks):
@@ -105,7 +105,11 @@ def _csv(batches: Iterable[list[_Block]], separator: str) -> Iterator[bytes]:
 
 
 def _csv_rows(values: NDArray[Any], mark: bytes) -> list[bytes]:
-    if values.dtype.kind in "iuf":
+    if values.dtype.kind in "iuf" and not np.isinf(values).any():
+        # JSON spells finite numbers as CSV does, and orjson does so ten times as fast as repr.
+        text = to_json(np.ascontiguousarray(values))
+        return text[2:-2].replace(b"null", b"").replace(b",", mark).split(b"]" + mark + b"[")
+    if values.dtype.kind == "f":
         return [mark.join(b"" if v != v else repr(v).encode() for v in row) for row in values.tolist()]
     return [mark.join(map(_cell, row)) for row in plain(values)]
 
@@ -132,21 +136,34 @@ def plain(values: NDArray[Any]) -> list[Any]:
     return np.where(values != values, np.array(None), values).tolist()
 
 
-def _json(batches: Iterable[list[_Block]]) -> Iterator[bytes]:
+def records(columns: Columns) -> Iterator[dict[str, Any]]:
+    """The rows, as JSON objects."""
+    blocks = _blocks(columns)
+    names = [name for own, _ in blocks for name in own]
+    _check_unique(names, "JSON")
+    for parts in _slices(blocks):
+        for row in zip(*map(plain, parts), strict=True):
+            yield dict(zip(names, chain.from_iterable(row), strict=True))
+
+
+def to_json(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def json_array(items: Iterable[Any]) -> Iterator[bytes]:
+    """An array of these values, one a line."""
     opening = b"[\n"
-    for blocks in batches:
-        names = [name for own, _ in blocks for name in own]
-        _check_unique(names, "JSON")
-        for parts in _slices(blocks):
-            rows = (chain.from_iterable(row) for row in zip(*map(plain, parts), strict=True))
-            yield opening + b",\n".join(
-                json.dumps(dict(zip(names, row, strict=True))).encode() for row in rows
-            )
-            opening = b",\n"
+    for item in items:
+        yield opening + to_json(item)
+        opening = b",\n"
     yield b"\n]\n" if opening == b",\n" else b"[]\n"
 
 
-def _parquet(batches: Iterable[list[_Block]], path: Path) -> None:
+def _json(batches: Iterable[Columns]) -> Iterator[bytes]:
+    return json_array(chain.from_iterable(map(records, batches)))
+
+
+def _parquet(batches: Iterable[Columns], path: Path) -> None:
     import duckdb
 
     from wayprint.io.parquet import connect, identifier
@@ -157,7 +174,7 @@ def _parquet(batches: Iterable[list[_Block]], path: Path) -> None:
     ):
         try:
             names: list[str] = []
-            for blocks in batches:
+            for blocks in map(_blocks, batches):
                 arrays = [_for_parquet(column) for _, values in blocks for column in values.T]
                 database.register("batch", {f"c{k}": values for k, values in enumerate(arrays)})
                 typed = ", ".join(
