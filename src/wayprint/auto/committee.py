@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.auto.boosting import Boosting
+from wayprint.auto.marks import Mark
 from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.tallies import Tally
 from wayprint.features.traits import Trait, Visits, check_views
@@ -24,10 +25,18 @@ FAMILIES = ("motion", "places", "shape", "patterns", "aspects")
 @stored("auto.Source")
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Gives a block of columns: named features, or a tally's score for each class."""
+    """Gives a block of columns: named features, or a score for each class.
+
+    Named features have ``typical`` values: a row for each class, then one for all tracks.
+    """
 
     family: str
     reader: TrackFeatures | Tally
+    typical: Floats | None = None
+
+    @property
+    def named(self) -> bool:
+        return isinstance(self.reader, TrackFeatures)
 
 
 @stored("auto.Expert")
@@ -71,6 +80,7 @@ class Committee:
     bias: Floats
     traits: list[Trait]
     visits: int
+    marks: list[Mark]
 
     def visit(self, tracks: Trajectories) -> Visits:
         return Visits(tracks, self.traits, self.visits)

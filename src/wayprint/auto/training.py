@@ -12,6 +12,7 @@ from wayprint import features
 from wayprint.auto.boosting import Boosting
 from wayprint.auto.committee import Blocks, Committee, Expert, Source, read, votes_as_scores
 from wayprint.auto.effort import Effort
+from wayprint.auto.marks import find_marks, typical_rows
 from wayprint.auto.pooling import Pool
 from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.tallies import Census, Tally
@@ -66,11 +67,20 @@ class Training:
         experts = [replace(candidates[k][0], weight=float(weights[k])) for k in np.flatnonzero(pool.useful)]
         used = sorted({k for expert in experts for k in expert.sources})
         experts = [replace(expert, sources=tuple(map(used.index, expert.sources))) for expert in experts]
-        sources = [self.sources[k] for k in used]
+        sources = [self._described(k) for k in used]
+        marks = find_marks(visits, [s.reader.view for s in sources if not s.named], self.trial.codes)
         # A trait may hold categories, which the model should not carry around unless it reads them.
         needed = {k for s in sources if isinstance(s.reader, Tally) for k, _ in s.reader.view}
         traits = [trait if k in needed else replace(trait, categories=()) for k, trait in enumerate(traits)]
-        return Committee(sources, experts, pool.bias, traits, most)
+        return Committee(sources, experts, pool.bias, traits, most, marks)
+
+    def _described(self, k: int) -> Source:
+        source = self.sources[k]
+        return (
+            replace(source, typical=typical_rows(self.blocks[k], self.trial.codes))
+            if source.named
+            else source
+        )
 
     def _features(self) -> Iterator[tuple[str, Any]]:
         n_jobs = self.n_jobs

@@ -208,10 +208,20 @@ class Visits:
             moments.append(", ".join(self._spell(n, visit - lag) for n, back in view if back == lag))
         return " after ".join(moments)
 
+    def place(self, view: View, visit: int) -> tuple[float, float, float] | None:
+        """The centre and radius of a circle around the visit's cell, if the token has one."""
+        grids = [self.traits[n] for n, lag in view if lag == 0 and self.traits[n].source == "place"]
+        return (*self._centre(grids[0], visit), grids[0].width) if grids else None
+
+    def _centre(self, grid: Trait, visit: int) -> tuple[float, float]:
+        cell = np.floor((np.array([axis[visit] for axis in self.axes]) - grid.edges) / grid.width)
+        x, y = geometry.from_space(tuple(grid.edges + (cell + 0.5) * grid.width))
+        return float(x), float(y)
+
     def _spell(self, number: int, visit: int) -> str:
         trait, geographic, point = self.traits[number], self.tracks.geographic, self.points[visit]
         if trait.source == "place":
-            place = spell_place(*(values[point] for values in self.tracks.coordinates), geographic)
+            place = spell_place(*self._centre(trait, visit), geographic)
             return f"within {spell(trait.width, 'length', geographic)} of {place}"
         code = int(self._code(number, 0).view(np.int64)[visit])
         if trait.source == "aspect":
