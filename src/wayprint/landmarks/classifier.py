@@ -19,6 +19,7 @@ from wayprint.runtime.errors import InputError, check_choice, check_number, coun
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import TrackClassifier
+from wayprint.trajectories.profile import Profile
 
 MOTION = ("mean_step", "mean_speed", "mean_acceleration", "mean_jerk")
 MOST_VOTERS = MOST_RESTARTS = 10_000
@@ -69,7 +70,9 @@ class LandmarkClassifier(TrackClassifier):
     ----------
     features_ : list of LandmarkFeatures
     estimators_ : list of classifiers
-        One of each a voter. The estimators know the classes by their positions in ``classes_``.
+    profiles_ : list of Profile
+        One of each a voter. The estimators know the classes by their positions in ``classes_``. A
+        profile holds the class averages of an estimator's input, for explanations.
 
     Examples
     --------
@@ -81,6 +84,7 @@ class LandmarkClassifier(TrackClassifier):
 
     features_: list[LandmarkFeatures]
     estimators_: list[Any]
+    profiles_: list[Profile]
 
     def __init__(
         self,
@@ -139,7 +143,7 @@ class LandmarkClassifier(TrackClassifier):
             fitted = list(
                 run_blocks(_fit_voter, seeds.tolist(), task="Training voters", n_jobs=self.n_jobs, **shared)
             )
-        self.features_, self.estimators_ = map(list, zip(*fitted, strict=True))
+        self.features_, self.estimators_, self.profiles_ = map(list, zip(*fitted, strict=True))
 
     def _plan_search(
         self, tracks: Trajectories, codes: NDArray[np.int64], estimator: Any
@@ -186,12 +190,16 @@ class LandmarkClassifier(TrackClassifier):
         return [np.hstack([features.transform(tracks), motion]) for features in self.features_]
 
     def _predict_proba(self, tracks: Trajectories) -> Floats:
-        mean, votes = np.zeros((2, len(tracks), len(self.classes_)))
+        return self.vote(self.voter_inputs(tracks))
+
+    def vote(self, inputs: list[Floats]) -> Floats:
+        """The probabilities for rows such as ``voter_inputs`` gives."""
+        mean, votes = np.zeros((2, len(inputs[0]), len(self.classes_)))
         voters = len(self.estimators_)
-        for estimator, X in zip(self.estimators_, self.voter_inputs(tracks), strict=True):
+        for estimator, X in zip(self.estimators_, inputs, strict=True):
             shares = probabilities(estimator, X)
             mean += shares / voters
-            votes[np.arange(len(tracks)), shares.argmax(axis=1)] += 1
+            votes[np.arange(len(X)), shares.argmax(axis=1)] += 1
         return mean if voters == 1 or self.voting == "soft" else (votes + mean) / (voters + 1)
 
     @property
@@ -202,11 +210,14 @@ class LandmarkClassifier(TrackClassifier):
 
     def check_state(self) -> None:
         super().check_state()
-        expect(0 < len(self.features_) == len(self.estimators_), "voters")
-        for features, estimator in zip(self.features_, self.estimators_, strict=True):
+        expect(0 < len(self.features_) == len(self.estimators_) == len(self.profiles_), "voters")
+        for features, estimator, profile in zip(
+            self.features_, self.estimators_, self.profiles_, strict=True
+        ):
             expect(features.schema_.geographic == self.schema_.geographic, "voters")
             width = len(features.landmarks_) + (len(MOTION) if self.motion else 0)
             check_fitted(estimator, width, len(self.classes_))
+            profile.check(width, len(self.classes_))
 
 
 def _fit_voter(
@@ -217,12 +228,14 @@ def _fit_voter(
     settings: dict[str, Any],
     search: MistakeSearch | None,
     estimator: Any,
-) -> tuple[LandmarkFeatures, Any]:
+) -> tuple[LandmarkFeatures, Any, Profile]:
     random = np.random.default_rng(seed)
     landmark_seed, estimator_seed = random.integers(2**31, size=2).tolist()
     model = resolve_estimator(estimator, estimator_seed, settings["n_jobs"])
     if search is not None:
         settings = settings | {"landmarks": search.run(tracks, codes, motion, random)}
     features = LandmarkFeatures(random_state=landmark_seed, **settings).fit(tracks)
-    model.fit(np.hstack([features.transform(tracks), motion]), codes)
-    return features, model
+    X = np.hstack([features.transform(tracks), motion])
+    profile = Profile.of(X, codes, int(codes.max()) + 1, shares=True)
+    model.fit(X, codes)
+    return features, model, profile
