@@ -4,6 +4,7 @@ from wayprint.learners.cnn import CNN
 from wayprint.learners.forest import Forest
 from wayprint.learners.knn import NearestRows
 from wayprint.learners.linear import LinearSVM, Logistic
+from wayprint.learners.mlp import MLP
 from wayprint.learners.named import ESTIMATORS, check_fitted, make_estimator, probabilities, resolve_estimator
 from wayprint.learners.ridge import Ridge
 from wayprint.learners.svm import KernelSVM
@@ -11,6 +12,7 @@ from wayprint.learners.svm import KernelSVM
 __all__ = [
     "CNN",
     "ESTIMATORS",
+    "MLP",
     "Forest",
     "KernelSVM",
     "LinearSVM",
