@@ -102,7 +102,7 @@ def random_pairs(name, count):
 
 def _taxi(taxi):
     try:
-        return windows(moving(tdrive.read(_folder("WAYPRINT_TDRIVE"), taxis=[taxi])), 10, 200)
+        return windows(moving(tdrive.read(publishers_folder("WAYPRINT_TDRIVE"), taxis=[taxi])), 10, 200)
     except wp.InputError:
         if taxi in _members(TAXIS):
             raise
@@ -111,14 +111,14 @@ def _taxi(taxi):
 
 def _user(user):
     """Windows are grouped by the recording that they were cut from."""
-    logs = moving(geolife.read(_folder("WAYPRINT_GEOLIFE") / user.zfill(3), recordings=True))
+    logs = moving(geolife.read(publishers_folder("WAYPRINT_GEOLIFE") / user.zfill(3), recordings=True))
     logs = logs.replace(labels=np.full(len(logs), user, dtype=object), groups=logs.ids)
     return windows(logs[logs.lengths > 1000], 11, 199)
 
 
 def modes():
     """Geolife's trips as the paper's text describes them; the authors' code loses about half."""
-    trips = geolife.read(_folder("WAYPRINT_GEOLIFE"))
+    trips = geolife.read(publishers_folder("WAYPRINT_GEOLIFE"))
     trips = trips.replace(labels=np.array([MODES.get(mode) for mode in trips.labels], dtype=object))
     steps = prepare.steps_from_options(drop_stationary=True, split_gap="20min", min_points=10)
     return {"": prepare.apply(trips[trips.labelled], steps)}
@@ -156,7 +156,7 @@ def _load(name, **options):
         return wp.datasets.load(name, folder, **options)
 
 
-def _folder(variable):
+def publishers_folder(variable):
     if variable not in os.environ:
-        sys.exit(f"Set {variable} to the publisher's folder of users or taxis; see docs/paper.md.")
+        sys.exit(f"Set {variable} to the publisher's folder of users or taxis; see docs/datasets.md.")
     return Path(os.environ[variable])
