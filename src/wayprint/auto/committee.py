@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.auto.boosting import Boosting
-from wayprint.auto.marks import Mark
 from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.tallies import Tally
 from wayprint.features.traits import Trait, Visits, check_views
@@ -16,6 +15,7 @@ from wayprint.learners.base import Floats
 from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import Schema, TrackFeatures
+from wayprint.trajectories.profile import Profile
 
 Blocks = list[NDArray[Any]]
 
@@ -27,12 +27,12 @@ FAMILIES = ("motion", "places", "shape", "patterns", "aspects")
 class Source:
     """Gives a block of columns: named features, or a score for each class.
 
-    Named features have ``typical`` values: a row for each class, then one for all tracks.
+    Named features have a ``profile`` of each class, for explanations.
     """
 
     family: str
     reader: TrackFeatures | Tally
-    typical: Floats | None = None
+    profile: Profile | None = None
 
     @property
     def named(self) -> bool:
@@ -80,7 +80,6 @@ class Committee:
     bias: Floats
     traits: list[Trait]
     visits: int
-    marks: list[Mark]
 
     def visit(self, tracks: Trajectories) -> Visits:
         return Visits(tracks, self.traits, self.visits)

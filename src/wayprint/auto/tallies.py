@@ -35,6 +35,7 @@ class Tally:
     starts: NDArray[np.int32]
     classes: NDArray[np.int16]
     lifts: NDArray[np.float16]
+    percents: NDArray[np.uint8]
 
     @cached_property
     def _table(self) -> tuple[NDArray[Any], ...]:
@@ -92,7 +93,10 @@ class Census:
 
     def tally(self) -> Tally:
         lifts = self._lifts(np.bincount(self.entries, self.amounts)).astype(np.float16)
-        return Tally(self.view, self.keys, self.starts, self.classes, lifts)
+        shares = np.bincount(self.entries) / np.bincount(self.trial.codes)[self.classes]
+        return Tally(
+            self.view, self.keys, self.starts, self.classes, lifts, np.rint(100 * shares).astype(np.uint8)
+        )
 
     def held_out_scores(self, splits: list[Split]) -> NDArray[np.float32]:
         """Each tested track's scores by the tally of its split's training part."""

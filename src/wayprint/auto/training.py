@@ -12,7 +12,6 @@ from wayprint import features
 from wayprint.auto.boosting import Boosting
 from wayprint.auto.committee import Blocks, Committee, Expert, Source, read, votes_as_scores
 from wayprint.auto.effort import Effort
-from wayprint.auto.marks import find_marks, typical_rows
 from wayprint.auto.pooling import Pool
 from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.tallies import Census, Tally
@@ -25,6 +24,7 @@ from wayprint.learners import Forest
 from wayprint.runtime.blocks import run_blocks
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import Schema
+from wayprint.trajectories.profile import Profile
 
 # Each kernel compares tracks by these families together.
 KERNELS = (("motion",), ("places",), ("shape",), ("patterns",), ("aspects",), ("motion", "places", "aspects"))
@@ -68,16 +68,15 @@ class Training:
         used = sorted({k for expert in experts for k in expert.sources})
         experts = [replace(expert, sources=tuple(map(used.index, expert.sources))) for expert in experts]
         sources = [self._described(k) for k in used]
-        marks = find_marks(visits, [s.reader.view for s in sources if not s.named], self.trial.codes)
         # A trait may hold categories, which the model should not carry around unless it reads them.
         needed = {k for s in sources if isinstance(s.reader, Tally) for k, _ in s.reader.view}
         traits = [trait if k in needed else replace(trait, categories=()) for k, trait in enumerate(traits)]
-        return Committee(sources, experts, pool.bias, traits, most, marks)
+        return Committee(sources, experts, pool.bias, traits, most)
 
     def _described(self, k: int) -> Source:
-        source = self.sources[k]
+        source, trial = self.sources[k], self.trial
         return (
-            replace(source, typical=typical_rows(self.blocks[k], self.trial.codes))
+            replace(source, profile=Profile.of(self.blocks[k], trial.codes, trial.n_classes))
             if source.named
             else source
         )

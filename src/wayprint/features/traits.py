@@ -208,11 +208,6 @@ class Visits:
             moments.append(", ".join(self._spell(n, visit - lag) for n, back in view if back == lag))
         return " after ".join(moments)
 
-    def place(self, view: View, visit: int) -> tuple[float, float, float] | None:
-        """The centre and radius of a circle around the visit's cell, if the token has one."""
-        grids = [self.traits[n] for n, lag in view if lag == 0 and self.traits[n].source == "place"]
-        return (*self._centre(grids[0], visit), grids[0].width) if grids else None
-
     def _centre(self, grid: Trait, visit: int) -> tuple[float, float]:
         cell = np.floor((np.array([axis[visit] for axis in self.axes]) - grid.edges) / grid.width)
         x, y = geometry.from_space(tuple(grid.edges + (cell + 0.5) * grid.width))
