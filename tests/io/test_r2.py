@@ -78,7 +78,7 @@ def test_keywords_override_the_descriptor(run):
     [
         ({"1 s1 c1.r2": "1 1,1,Monday,a\n1 1,1,Mondy,a"}, r"(?i)row 2 of '1 s1 c1.r2'"),
         ({"1 s1 c1.r2": "1 1,1,Monday"}, "has 3 fields, but the descriptor names 4"),
-        ({"1 s1 c1.r2": "4e6 5e5,1,Monday,a"}, "planar=True"),
+        ({"1 s1 c1.r2": "4e6 5e5,1,Monday,a"}, "For a plane"),
         ({"walk.r2": "1 1,1,Monday,a"}, "must be named"),
         ({"1 s1 c1.r2": "\n"}, "no .r2 file with a point"),
     ],

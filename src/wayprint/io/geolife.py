@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,7 @@ def recognises(path: Path) -> bool:
 
 
 def read(
-    path: Path,
-    *,
+    *paths: Path,
     recordings: bool = False,
     aspects: Mapping[str, Any] | None = None,
     n_jobs: int | None = None,
@@ -46,18 +46,17 @@ def read(
     Parameters
     ----------
     recordings : bool
-        Give each file as one track without a label. This is also what a folder without labels gives.
+        Give each file as one track without a label. This is also what files give, and folders without labels.
     aspects : mapping, optional
         ``{"altitude": "numeric"}`` adds the altitude, in metres.
     """
-    path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its name, which is the user's)
-    users = _logs_by_user(path)
+    path, users = paths[0], _logs_by_user(paths)
     if not users:
         raise InputError(f"{path} holds no Geolife logs. Expected Data/<user>/Trajectory/<time>.plt.")
     if aspects and dict(aspects) != {"altitude": "numeric"}:
         raise InputError(f"Geolife has one aspect, altitude:numeric; got {listed(aspects)}.")
-    labelled = [user for user in users if path.is_dir() and (user / "labels.txt").is_file()]
-    trips = bool(labelled) and not recordings
+    labelled = [user for user in users if (user / "labels.txt").is_file()]
+    trips = bool(labelled) and not recordings and all(map(os.path.isdir, paths))
     blocks = [(user, users[user]) for user in (labelled if trips else users)]
     parts = run_blocks(_read_user, blocks, task="Reading", n_jobs=n_jobs, trips=trips, altitude=bool(aspects))
     tracks = concatenate(list(parts))
@@ -84,10 +83,16 @@ def _user_folders(path: Path) -> list[Path]:
     return []
 
 
-def _logs_by_user(path: Path) -> dict[Path, list[Path]]:
-    if not path.is_dir():
-        return {path.parent.parent: [path]} if recognises(path) else {}
-    return {user: sorted((user / "Trajectory").glob(_LOGS), key=str) for user in _user_folders(path)}
+def _logs_by_user(paths: Sequence[Path]) -> dict[Path, list[Path]]:
+    logs: dict[Path, set[Path]] = defaultdict(set)
+    # Links are not resolved, since a link's name may be the user's.
+    for path in map(Path, map(os.path.abspath, paths)):
+        if path.is_dir():
+            for user in _user_folders(path):
+                logs[user].update((user / "Trajectory").glob(_LOGS))
+        elif recognises(path):
+            logs[path.parent.parent].add(path)
+    return {user: sorted(files, key=str) for user, files in logs.items()}
 
 
 def _read_user(block: tuple[Path, list[Path]], trips: bool, altitude: bool) -> Trajectories:

@@ -20,7 +20,7 @@ from wayprint.trajectories import Aspect, Remark, Trajectories, geometry
 from wayprint.trajectories.aspects import KINDS, WEEKDAYS
 from wayprint.trajectories.container import offsets_of
 
-MOST_BYTES = 2**28  # unpacked; the largest published set has 6 MB
+MOST_BYTES = 2**26  # unpacked; the largest published set has 6 MB
 LARGEST_DESCRIPTOR = 2**20
 
 _NAME = re.compile(r"(\d{1,18}) s(.+?) c(.*)\.r2")
@@ -44,7 +44,6 @@ def read(
     aspects: Mapping[str, str] | None = None,
     position: bool | None = None,
     planar: bool = False,
-    n_jobs: int | None = None,
 ) -> Trajectories:
     """Read the tracks in the order of their numbers. With a train and a test part, ``columns`` has ``split``.
 
@@ -104,7 +103,7 @@ def _find_descriptor(path: Path) -> Path:
             return file
     raise InputError(
         f"The fields of the .r2 files in {path} are named by a JSON descriptor, and none was found. Put it "
-        f"in {path if path.is_dir() else path.parent} as the only .json file, or give descriptor=."
+        f"in {path if path.is_dir() else path.parent} as the only .json file, or name it with --descriptor."
     )
 
 
@@ -232,7 +231,7 @@ def _placed(tracks: Trajectories, cells: Any, geographic: bool, path: Path) -> T
     if valid.mean() < 0.5:
         raise InputError(
             f"Most positions in {path}, such as {cells[valid.argmin()]!r}, are not "
-            + ("a latitude and a longitude. For a plane, give planar=True." if geographic else "two numbers.")
+            + ("a latitude and a longitude. For a plane, add --x x --y y." if geographic else "two numbers.")
         )
     tracks = tracks.replace(x=x, y=y, geographic=geographic)
     tracks = remark_on_points(tracks, ~valid, "bad-position", "points dropped for an impossible position")

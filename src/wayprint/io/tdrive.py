@@ -22,7 +22,7 @@ def recognises(path: Path) -> bool:
     return any(map(_opens_as_a_log, _logs(Path(path))[:_FILES_TRIED]))
 
 
-def read(path: Path, *, taxis: Sequence[int | str] | None = None, n_jobs: int | None = None) -> Trajectories:
+def read(*paths: Path, taxis: Sequence[int | str] | None = None, n_jobs: int | None = None) -> Trajectories:
     """Read one track for each taxi, whose number is its id, label and group. Times are as written.
 
     Parameters
@@ -30,7 +30,8 @@ def read(path: Path, *, taxis: Sequence[int | str] | None = None, n_jobs: int | 
     taxis : list, optional
         Read only these.
     """
-    files = {file.stem: file for file in _logs(Path(path))}
+    files = {file.stem: file for path in paths for file in _logs(Path(path))}
+    path = paths[0]
     if not files:
         raise InputError(f"{path} holds no T-Drive logs. Expected files such as 1.txt, one for each taxi.")
     wanted = list(files if taxis is None else dict.fromkeys(map(str, taxis)))
