@@ -1,0 +1,9 @@
+// Starting the page. It comes last, since all scripts share one scope.
+
+// Long tables begin with their first rows.
+for (const button of document.querySelectorAll("button.unfold")) {
+  button.onclick = () => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true");
+}
+
+if (byId("explorer")) new Explorer(await loadData());
+document.documentElement.dataset.ready = "";
