@@ -71,11 +71,12 @@ class Assembler:
             reader.aspect(points[pair]) for pair, reader in collector.aspects.items() if pair in points
         ]
         if split := collector.options.split_on_label and self.classes:
-            codes = points.get("label", np.full(len(points["track"]), -1))
+            codes = points["label"] if "label" in points else np.full(len(points["track"]), -1)
             aspects.append(Aspect(_POINT_LABELS, "nominal", np.where(codes < 0, np.nan, codes), self.classes))
         times, moved = None, np.zeros(0, bool)
         if clock.timed:
-            points.setdefault("time", np.full(len(points["track"]), np.nan))
+            if "time" not in points:
+                points["time"] = np.full(len(points["track"]), np.nan)
             times, moved = clock.seconds(points, points["track"])
         tracks = Trajectories(
             np.append(starts, len(points["track"])),

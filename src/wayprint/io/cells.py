@@ -26,12 +26,11 @@ class Cells:
     @classmethod
     def of(cls, values: Iterable[Any]) -> "Cells":
         """Any values as text. One that is missing becomes blank."""
-        words = [
-            (value if type(value) is str else spell(value)).strip().encode(errors="replace")
-            for value in values
-        ]
-        bounds = offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
-        return cls(np.frombuffer(b"".join(words), np.uint8), bounds[:-1], bounds[1:])
+        words = [(value if type(value) is str else spell(value)).strip() for value in values]
+        text = "".join(words)
+        sizes = map(len, words) if text.isascii() else (len(word.encode(errors="replace")) for word in words)
+        bounds = offsets_of(np.fromiter(sizes, np.int64, len(words)))
+        return cls(np.frombuffer(text.encode(errors="replace"), np.uint8), bounds[:-1], bounds[1:])
 
     @property
     def spans(self) -> tuple[NDArray[Any], ...]:
@@ -59,6 +58,8 @@ Column = Cells | NDArray[Any]
 
 def spell(value: Any) -> str:
     """A value as a person would type it, so that the number 12 in a sheet is the id "12"."""
+    if value is None:
+        return ""
     if isinstance(value, list | tuple | dict | np.ndarray):
         return str(value)
     if is_missing(value):
@@ -98,10 +99,7 @@ def column_of(values: Any) -> Column:
 
 def _from_list(values: Sequence[Any]) -> Column:
     kinds = set(map(type, values)) - {type(None)}
-    if kinds <= {str}:  # ids and labels repeat
-        positions = {word: position for position, word in enumerate(dict.fromkeys(values))}
-        return Cells.of(positions)[np.fromiter(map(positions.get, values), np.int64, len(values))]
-    if kinds <= {float, int}:
+    if kinds and kinds <= {float, int}:
         numbers = np.array(values, np.float64)
         if int not in kinds or not (np.abs(numbers) >= 2**53).any():  # a float would round a long id
             return numbers

@@ -9,12 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.io.cells import Cells
+from wayprint.io.octets import byte_at, octet
 from wayprint.io.vocabulary import distinct
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.kernels import inline, uncounted_kernel
 
 # The bits of a cell's kind. A blank has none.
 DATE, CLOCK, ZONED, YEAR_LAST, SHORT_YEAR, OTHER = (1 << bit for bit in range(6))
 DAY = 86400
+
+_DATE, _CLOCK, _MARKS = np.frombuffer(b"00-00-00" + b"00:00:00" + b"\0\0\xff\0\0\xff\0\0", "<u8")
+_SIXES, _HIGH_HALVES = np.uint64(0x0606060606060606), np.uint64(0xF0F0F0F0F0F0F0F0)
 
 _NAMED_MONTH = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?")
@@ -69,7 +73,7 @@ def seconds_of(values: NDArray[Any]) -> NDArray[np.float64]:
 @inline
 def _peek(data: Any, at: int, end: int) -> int:
     """The next byte, with letters in lower case, or 0 at the end."""
-    byte = np.int64(data[np.uint64(at)]) if at < end else 0
+    byte = np.int64(byte_at(data, at)) if at < end else 0
     return byte + 32 if 65 <= byte <= 90 else byte
 
 
@@ -77,8 +81,8 @@ def _peek(data: Any, at: int, end: int) -> int:
 def _digits(data: Any, at: int, end: int) -> tuple[int, int, int]:
     """A run of up to 18 digits: its value, its length and where it ends."""
     value, start, end = 0, at, min(end, at + 18)
-    while at < end and 48 <= data[np.uint64(at)] <= 57:
-        value, at = value * 10 + data[np.uint64(at)] - 48, at + 1
+    while at < end and 48 <= byte_at(data, at) <= 57:
+        value, at = value * 10 + byte_at(data, at) - 48, at + 1
     return value, at - start, at
 
 
@@ -93,7 +97,7 @@ def _midnight(year: int, month: int, day: int) -> float:
     return float((days - 719469) * DAY)
 
 
-@kernel
+@uncounted_kernel
 def _date(data: Any, at: int, end: int, year_first: bool) -> tuple[float, float, int, int]:
     """Midnight under both readings, the kind (0 if no date starts here) and where the date ends."""
     a, width, after = _digits(data, at, end)
@@ -118,7 +122,7 @@ def _date(data: Any, at: int, end: int, year_first: bool) -> tuple[float, float,
     return _midnight(year, b, a), _midnight(year, a, b), kind, after
 
 
-@kernel
+@uncounted_kernel
 def _clock(data: Any, at: int, end: int, dated: bool) -> tuple[float, int]:
     """The seconds after midnight, less any offset, and the kind. They must fill the rest of the cell."""
     hour, width, at = _digits(data, at, end)
@@ -159,10 +163,38 @@ def _clock(data: Any, at: int, end: int, dated: bool) -> tuple[float, int]:
     return (seconds + fraction, kind) if at == end else (np.nan, OTHER)
 
 
-@kernel
+@inline
+def _pairs(word: Any, layout: Any) -> int:
+    """Eight bytes laid out as "00:00:00" is, with each pair's value in its first byte; -1 if they are not."""
+    digits = word ^ layout
+    if (digits | (digits + _SIXES)) & _HIGH_HALVES or digits & _MARKS:
+        return -1
+    return np.int64(digits * np.uint64(10) + (digits >> np.uint64(8)))
+
+
+@inline
+def _iso(data: Any, at: int, end: int) -> float:
+    """A short cut for "2024-01-31 08:10:30", the commonest spelling by far. Any other gives NaN."""
+    between = byte_at(data, at + 10)
+    if byte_at(data, at) != 50 or byte_at(data, at + 1) != 48 or (between != 32 and between != 84):
+        return np.nan
+    date, clock = _pairs(octet(data, at + 2, end), _DATE), _pairs(octet(data, at + 11, end), _CLOCK)
+    hour, minute, second = clock & 255, clock >> 24 & 255, clock >> 48 & 255
+    if date < 0 or clock < 0 or hour > 24 or minute > 59 or second > 60:
+        return np.nan
+    midnight = _midnight(2000 + (date & 255), date >> 24 & 255, date >> 48 & 255)
+    return midnight + (hour * 3600 + minute * 60 + second)
+
+
+@uncounted_kernel
 def _parse(data: Any, starts: Any, ends: Any, year_first: bool, seconds: Any, other: Any, kinds: Any) -> None:
     for row in range(len(starts)):
         at, end = starts[row], ends[row]
+        zoned = end - at == 20 and byte_at(data, at + 19) == 90  # Z
+        moment = _iso(data, at, end) if end - at == 19 + zoned else np.nan
+        if not np.isnan(moment):
+            seconds[row], other[row], kinds[row] = moment, moment, DATE | CLOCK | ZONED * zoned
+            continue
         day_first, month_first, kind, clock = np.nan, np.nan, 0, 0.0
         if at < end:
             day_first, month_first, kind, at = _date(data, at, end, year_first)

@@ -16,13 +16,15 @@ import numpy as np
 from wayprint.io import limits
 from wayprint.io.cells import Cells
 from wayprint.io.names import MOST_TITLE_ROWS, header_score
+from wayprint.io.octets import byte_at, skip
 from wayprint.io.options import Options
 from wayprint.io.streams import name_of, utf8_blocks
 from wayprint.io.tables import CHUNK_ROWS, Chunk, Table
 from wayprint.runtime.errors import InputError, counted
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.trajectories import Remark
 
+_HEADER_BYTES = 1 << 19
 _SEPARATORS = ",;\t| "
 _LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH, _BACKTICK, _ESCAPE = b'\n\r "#`\x1b'
 # What a row turned out to be.
@@ -32,7 +34,7 @@ _WHOLE, _SHORT, _COMMENT, _LONG, _BAD_QUOTE = range(5)
 def open_table(path: Path, options: Options) -> Table:
     name, blocks = name_of(path), utf8_blocks(path, options.encoding)
     head = next(blocks, b"")
-    lines = head.splitlines(keepends=True)[: 2 * MOST_TITLE_ROWS]
+    lines = head[:_HEADER_BYTES].splitlines(keepends=True)[: 2 * MOST_TITLE_ROWS]
     separator, names, titles, used = _header(name, lines, options)
 
     def chunks(wanted: Sequence[str]) -> Iterator[Chunk]:
@@ -55,7 +57,8 @@ def _by_line(name: str, numbers: Any) -> Any:
 def _header(name: str, lines: list[bytes], options: Options) -> tuple[str, list[str], int, int]:
     """The separator and the row that give most known names, the rows above it, and the lines used."""
     texts, best = [line.decode(errors="replace").replace("\0", "") for line in lines], None
-    for separator in (mark for mark in _SEPARATORS if mark == "," or any(mark in text for text in texts)):
+    together = "".join(texts)
+    for separator in (mark for mark in _SEPARATORS if mark == "," or mark in together):
         reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):
             for above, row in enumerate(islice(filter(any, reader), MOST_TITLE_ROWS)):
@@ -63,7 +66,7 @@ def _header(name: str, lines: list[bytes], options: Options) -> tuple[str, list[
                 rank = header_score(names, options), -above, separator != " " and len(names)
                 if best is None or rank > best[0]:
                     best = rank, (separator, names, above, reader.line_num)
-                if rank[0] >= 3:
+                if rank[0] >= 3 or (best[0][0] >= 3 and above >= -best[0][1]):
                     break
     if best is None or not any(best[1][1]):
         raise InputError(f"{name} is empty, or not a table. It needs a header row, and then one row a point.")
@@ -114,11 +117,6 @@ def _checked(table: Table, chunk: Chunk, kinds: Any) -> Chunk:
 
 
 @inline
-def _byte(data: Any, at: int) -> int:
-    return data[np.uint64(at)]  # an unsigned index needs no test for wrapping round
-
-
-@inline
 def _is_padding(byte: int) -> bool:
     return byte <= _SPACE and byte != _ESCAPE  # some exports end in nulls or Ctrl-Z
 
@@ -128,7 +126,7 @@ def _ends_field(byte: int, separator: int) -> bool:
     return byte == separator or (byte <= _RETURN and (byte == _LINE_FEED or byte == _RETURN))  # noqa: SIM109
 
 
-@kernel
+@uncounted_kernel
 def _split(
     data: Any,
     at: int,
@@ -149,39 +147,42 @@ def _split(
     while at < end and count < len(numbers):
         row_start, row_line, field, filled, kind = at, line, 0, 0, _WHOLE
         while True:
-            while _byte(data, at) == _SPACE:
+            while byte_at(data, at) == _SPACE:
                 at += 1
             first = last = at
-            enclosed = _byte(data, at) == _QUOTE
+            enclosed = byte_at(data, at) == _QUOTE
             if enclosed:
-                first = at = at + 1
-                while at < end and (_byte(data, at) != _QUOTE or _byte(data, at + 1) == _QUOTE):
-                    line += _byte(data, at) == _LINE_FEED
-                    at += 2 if _byte(data, at) == _QUOTE else 1
-                if at == end:
-                    return count, row_start, row_line
+                first = at + 1
+                at = skip(data, first, _QUOTE)
+                while byte_at(data, at) != _QUOTE or byte_at(data, at + 1) == _QUOTE:
+                    line += byte_at(data, at) == _LINE_FEED
+                    at += 2 if byte_at(data, at) == _QUOTE else 1
+                    if at == end:
+                        return count, row_start, row_line
+                    at = skip(data, at, _QUOTE)
                 last, at = at, at + 1
-                while _byte(data, at) == _SPACE and separator != _SPACE:
+                while byte_at(data, at) == _SPACE and separator != _SPACE:
                     at += 1
-                if not _ends_field(_byte(data, at), separator):
+                if not _ends_field(byte_at(data, at), separator):
                     kind = _BAD_QUOTE
-            while not _ends_field(_byte(data, at), separator):
-                at += 1
+            at = skip(data, at, separator)
+            while not _ends_field(byte_at(data, at), separator):
+                at = skip(data, at + 1, separator)
             last = last if enclosed else at
-            while first < last and _is_padding(_byte(data, last - 1)):
+            while first < last and _is_padding(byte_at(data, last - 1)):
                 last -= 1
-            while first < last and _is_padding(_byte(data, first)):
+            while first < last and _is_padding(byte_at(data, first)):
                 first += 1
             filled = field + 1 if first < last else filled
             if field < len(slots) and slots[field] >= 0:
                 starts[slots[field], count], ends[slots[field], count] = first, last
             field, at = field + 1, at + 1
-            if _byte(data, at - 1) != separator:
+            if byte_at(data, at - 1) != separator:
                 break
-        at += _byte(data, at - 1) == _RETURN and at < end and _byte(data, at) == _LINE_FEED
+        at += byte_at(data, at - 1) == _RETURN and at < end and byte_at(data, at) == _LINE_FEED
         line += 1
         if field < len(slots):
-            opening = _byte(data, row_start)
+            opening = byte_at(data, row_start)
             kind = _COMMENT if opening == _HASH or opening == _BACKTICK else max(kind, _SHORT)  # noqa: SIM109
             for absent in range(field, len(slots)):
                 if slots[absent] >= 0:

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.io.cells import Cells, Column, quoted
+from wayprint.io.octets import byte_at
 from wayprint.io.vocabulary import distinct
 from wayprint.runtime.errors import InputError
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.kernels import inline, uncounted_kernel
 
 MISSING = frozenset(
     {"", "-", "--", "?", ".", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "nil", "\\n"}
@@ -116,7 +117,7 @@ def _quotient(digits: Any, power: float) -> float:
     return rough + (((high - product) - error) + low) / power
 
 
-@kernel
+@uncounted_kernel
 def _parse(data: Any, starts: Any, ends: Any, values: Any, marks: Any) -> int:
     """Parse the plain spellings as ``float`` would. Return the marks that occur, as bits."""
     shown = 0
@@ -130,7 +131,7 @@ def _parse(data: Any, starts: Any, ends: Any, values: Any, marks: Any) -> int:
             at += 1
         first, split, digits = at, -1, np.uint64(0)
         while at < end:
-            byte = data[np.uint64(at)]
+            byte = byte_at(data, at)
             if 48 <= byte <= 57:
                 digits = digits * _TEN + np.uint64(byte - 48)
             elif split < 0 and (byte == 46 or byte == 44):  # . ,

@@ -1,5 +1,6 @@
 """From what the user gives (files, folders or a frame) to tables, each opened by the module of its format."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -50,7 +51,14 @@ class Source:
     alone: bool = False
 
     def open(self, options: Options) -> Table:
-        return open_one(self.content, options)
+        # A parsed document is millions of objects, none of them garbage: looking for some triples the time.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return open_one(self.content, options)
+        finally:
+            if collecting:
+                gc.enable()
 
 
 def paths_in(given: Any) -> list[Path] | None:

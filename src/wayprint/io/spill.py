@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from wayprint.io import limits
 from wayprint.io.collecting import Points
 from wayprint.runtime.errors import InputError
+from wayprint.runtime.kernels import uncounted_kernel
+from wayprint.trajectories.container import offsets_of
 
 
 class Spill:
@@ -28,9 +30,8 @@ class Spill:
         self._held: list[Points] = []
         self._count = 0
         self._file: IO[bytes] | None = None
-        self._runs: list[
-            tuple[int, dict[Any, tuple[int, Any]]]
-        ] = []  # rows, and each column's place and type
+        # Each run's number of rows, and the place and type of each of its columns.
+        self._runs: list[tuple[int, dict[Any, tuple[int, Any]]]] = []
 
     def add(self, points: Points) -> None:
         self._held.append(points)
@@ -94,19 +95,38 @@ class Spill:
 
 def _by_track(parts: list[Points]) -> Points:
     """Join the parts, emptying them as it goes, and bring each track's points together."""
-    points = {"track": np.concatenate([part["track"] for part in parts])}
-    order: Any = slice(None)
-    if (points["track"][1:] < points["track"][:-1]).any():
-        # NumPy sorts 16-bit keys in linear time.
-        halves = points["track"].astype(np.uint16), (points["track"] >> 16).astype(np.uint16)
-        order = np.lexsort(halves) if halves[1].any() else np.argsort(halves[0], kind="stable")
-    keys = dict.fromkeys(key for part in parts for key in part if key != "track")
-    for key in sorted(keys, key=lambda key: key == "time"):  # last, as it stands in for another
-        points[key] = np.concatenate(
-            [part.pop(key) if key in part else _filler(part, key) for part in parts]
-        )[order]
+    tracks = np.concatenate([part["track"] for part in parts])
+    places = _places(tracks) if (tracks[1:] < tracks[:-1]).any() else None
+    bounds = offsets_of([len(part["track"]) for part in parts]).tolist()
+    points = {}
+    # A filler needs "track" for its length, and "time" as a stand-in, so those two go last.
+    for key in sorted(
+        {key: 0 for part in parts for key in part}, key=lambda key: (key == "track", key == "time")
+    ):
+        pieces = [part.pop(key) if key in part else _filler(part, key) for part in parts]
+        points[key] = np.empty(len(tracks), pieces[0].dtype)
+        for piece, (start, stop) in zip(pieces, pairwise(bounds), strict=True):
+            points[key][slice(start, stop) if places is None else places[start:stop]] = piece
     parts.clear()
-    return points | {"track": points["track"][order]}
+    return points
+
+
+def _places(tracks: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Where each point goes in a stable sort by track."""
+    places, lowest = np.empty(len(tracks), np.int64), tracks.min()
+    _count_off(tracks, lowest, np.zeros(tracks.max() - lowest + 2, np.int64), places)
+    return places
+
+
+@uncounted_kernel
+def _count_off(tracks: Any, lowest: int, cursors: Any, places: Any) -> None:
+    for point in range(len(tracks)):
+        cursors[tracks[point] - lowest + 1] += 1
+    for track in range(1, len(cursors)):
+        cursors[track] += cursors[track - 1]
+    for point in range(len(tracks)):
+        places[point] = cursors[tracks[point] - lowest]
+        cursors[tracks[point] - lowest] += 1
 
 
 def _filler(part: Points, key: Any) -> NDArray[Any]:

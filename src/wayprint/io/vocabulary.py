@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.io.cells import Cells, Column, as_cells
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.io.octets import octet
+from wayprint.runtime.kernels import inline, uncounted_kernel
 
 # No file can be made to collide under a seed that it cannot know. Numbers do not depend on it.
-_SEED = np.uint64(secrets.randbits(64))
+_SEED = np.uint64(secrets.randbits(64) | 1)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -76,12 +77,12 @@ def _same(data: Any, start: int, end: int, letters: Any, bounds: Any, word: int)
     if bounds[word + 1] - bounds[word] != end - start:
         return False
     shift, at = bounds[word] - start, start
-    while at < end and data[at] == letters[at + shift]:
-        at += 1
-    return at == end
+    while at < end and octet(data, at, end) == octet(letters, at + shift, end + shift):
+        at += 8
+    return at >= end
 
 
-@kernel
+@uncounted_kernel
 def _look_up(
     data: Any,
     starts: Any,
@@ -100,10 +101,10 @@ def _look_up(
         start, end = starts[row], ends[row]
         if word < 0 or not _same(data, start, end, letters, bounds, word):
             mixed = seed
-            for at in range(start, end):
-                mixed = (mixed ^ np.uint64(data[at])) * _MIXER
-                mixed ^= mixed >> np.uint64(32)
-            slot = np.int64(mixed >> np.uint64(8)) & mask
+            for at in range(start, end, 8):
+                mixed = (mixed ^ octet(data, at, end)) * _MIXER
+                mixed = (mixed ^ (mixed >> np.uint64(32))) * seed
+            slot = np.int64(mixed >> np.uint64(32)) & mask
             while slots[slot] >= 0 and not _same(data, start, end, letters, bounds, slots[slot]):
                 slot = (slot + 1) & mask
             if slots[slot] < 0:

@@ -166,7 +166,7 @@ def _json(batches: Iterable[Columns]) -> Iterator[bytes]:
 def _parquet(batches: Iterable[Columns], path: Path) -> None:
     import duckdb
 
-    from wayprint.io.parquet import connect, identifier
+    from wayprint.io.parquet import connect, identifier, literal
 
     with (
         tempfile.TemporaryDirectory(prefix="wayprint-") as folder,
@@ -187,10 +187,11 @@ def _parquet(batches: Iterable[Columns], path: Path) -> None:
                 _check_unique([name.lower() for name in names], "Parquet")
                 database.execute(f"SET memory_limit = '{400 + len(names) * worker_count(None)}MB'")
             named = ", ".join(f"c{k} AS {identifier(name)}" for k, name in enumerate(names))
-            target = str(path.absolute()).replace("'", "''")
             rows = max(2048, min(122_880, 8_000_000 // len(names)))
             options = f"FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE {rows}"
-            database.execute(f"COPY (SELECT {named} FROM rows) TO '{target}' ({options})")
+            database.execute(
+                f"COPY (SELECT {named} FROM rows) TO {literal(str(path.absolute()))} ({options})"
+            )
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise OSError(str(error).splitlines()[0]) from error
 
