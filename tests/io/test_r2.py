@@ -60,9 +60,12 @@ def test_the_descriptor_says_what_is_read(run, part):
     assert {remark.code: remark.count for remark in tracks.remarks} == {"empty-file": 1, "bad-position": 1}
 
 
-def test_a_run_has_both_parts_and_other_folders_are_not_runs(run):
+def test_a_run_has_both_parts_and_a_set_has_the_test_part_of_each_run(run):
     assert r2.read(run).columns["split"].tolist() == ["train", "train", "test", "test"]
-    assert not r2.recognises(run.parent)
+    (run.parent / "run2").mkdir()
+    pack(run.parent / "run2/test.zip", {"1 s5 c01.r2": "1 1,1,Monday,a"})
+    assert r2.read(run.parent).columns["fold"].tolist() == ["1", "1", "2"]
+    assert [r2.recognises(folder) for folder in run.parents[:2]] == [True, False]
     assert not r2.recognises(pack(run / "tables.zip", {"a.csv": "x,y"}))
 
 

@@ -68,3 +68,9 @@ def test_noisy_copies_wander_as_asked_and_stay_with_their_source(geographic):
     assert np.sqrt((np.diff(walks, axis=1) ** 2).sum(axis=2).mean() / 2) == pytest.approx(10, rel=0.03)
     with pytest.raises(InputError, match="Ask for fewer"):
         prepare.add_noisy_copies(tracks, 10**30, 1, 1)
+
+
+def test_a_long_gap_that_is_filled_is_counted():
+    day = Trajectories.from_arrays([[(0, 0), (1, 0), (9, 0)]] * 2, times=[[0, 600, 4000], [9000, 9001, 9002]])
+    assert [(r.code, r.count) for r in prepare.resample_by_time(day, "30s").remarks] == [("filled-gap", 1)]
+    assert prepare.resample_by_time(day, "10min").remarks == ()

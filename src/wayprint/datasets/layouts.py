@@ -11,7 +11,7 @@ from wayprint import prepare
 from wayprint.io import r2
 from wayprint.prepare.editing import remarked
 from wayprint.runtime.errors import InputError
-from wayprint.trajectories import Aspect, Recipe, Remark, Trajectories, concatenate
+from wayprint.trajectories import Aspect, Recipe, Remark, Trajectories
 
 # Rides far from the others, which Classifying Spatial Trajectories leaves out.
 CAR_BUS_OUTLIERS = ("55", "56", "38064")
@@ -99,9 +99,10 @@ def characters(folder: Path) -> Trajectories:
 def check_ins(name: str, folder: Path, **options: Any) -> Trajectories:
     """The authors' five test parts make up the set; ``columns["fold"]`` says which one holds a track."""
     folder = folder if (folder / "run1").is_dir() else _find(folder, f"{name}/run1")[0].parent
-    parts = [r2.read(_find(folder, f"run{fold}/test.zip")[0], **options) for fold in range(1, 6)]
-    folds = np.repeat(np.arange(1, 6), [len(part) for part in parts])
-    tracks = concatenate(parts).replace(columns={"fold": folds})
+    tracks = r2.read(folder, **options)
+    if len(set(tracks.columns.get("fold", ()))) != 5:
+        raise InputError(f"{folder} must hold run1/test.zip to run5/test.zip, and lacks some of them.")
+    tracks = tracks.replace(columns={"fold": tracks.columns["fold"].astype(np.int64)})
     return tracks[np.argsort(tracks.ids.astype(np.int64))]
 
 

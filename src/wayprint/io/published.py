@@ -39,6 +39,8 @@ def _geolife(paths: list[Path], options: Options) -> Trajectories:
 
 def _tdrive(paths: list[Path], options: Options) -> Trajectories:
     tracks = tdrive.read(*paths)
+    if not (options.steps or options.predicting or options.labels is not None):
+        notify("one-track-a-class", "Each taxi is one track. To tell taxis apart, add --split-window 20min.")
     if options.timezone is None or tracks.times is None:
         return tracks
     times, _ = zones.from_local(tracks.times, True, options.timezone)

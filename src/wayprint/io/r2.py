@@ -24,15 +24,14 @@ MOST_BYTES = 2**26  # unpacked; the largest published set has 6 MB
 LARGEST_DESCRIPTOR = 2**20
 
 _NAME = re.compile(r"(\d{1,18}) s(.+?) c(.*)\.r2")
-_PARTS = ("train", "test")
 _KINDS = {"difference": "numeric", "equals": "nominal", "weekdaydist": "weekday"}
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def recognises(path: Path) -> bool:
-    """Whether this is an ``.r2`` file, a folder or zip of them, or a folder with train and test parts."""
+    """Whether this is an ``.r2`` file, a folder or zip of them, a run, or a set of runs."""
     try:
-        return any(_holds_tracks(part) for part in _parts(Path(path)))
+        return any(_holds_tracks(part) for part in _parts(Path(path))[1].values())
     except (OSError, *_BAD_ZIP):
         return False
 
@@ -45,7 +44,10 @@ def read(
     position: bool | None = None,
     planar: bool = False,
 ) -> Trajectories:
-    """Read the tracks in the order of their numbers. With a train and a test part, ``columns`` has ``split``.
+    """Read the tracks in the order of their numbers.
+
+    A run is a folder with a train and a test part, and gives ``columns["split"]``. A folder of ``run1``,
+    ``run2``, ... gives the test part of each, with the run's number as ``columns["fold"]``.
 
     Parameters
     ----------
@@ -80,10 +82,22 @@ def read(
     return tracks
 
 
-def _parts(path: Path) -> list[Path]:
-    """The train and test parts in a folder that has them, and otherwise the path itself."""
-    found = (next(filter(Path.exists, (path / f"{part}.zip", path / part)), None) for part in _PARTS)
-    return [part for part in found if part] or [path]
+def _parts(path: Path) -> tuple[str, dict[str, Path]]:
+    """The column that tells the parts apart, and the folder or zip for each of its values."""
+    runs = sorted(run for run in path.glob("run*") if run.name[3:].isdigit())
+    for column, places in (
+        ("split", {part: path / part for part in ("train", "test")}),
+        ("fold", {run.name[3:]: run / "test" for run in runs}),
+    ):
+        parts = {
+            value: part
+            for value, place in places.items()
+            for part in (place, place.with_suffix(".zip"))
+            if part.exists()
+        }
+        if parts:
+            return column, parts
+    return "split", {"": path}
 
 
 def _holds_tracks(part: Path) -> bool:
@@ -161,8 +175,8 @@ def _read_parts(path: Path, fields: list[str]) -> tuple[Trajectories, dict[str, 
     """Bare tracks, the cells of each field, and a function that says where a point came from."""
     rows: list[list[str]] = []
     found, remarks = [], []
-    parts = _parts(path)
-    for part in parts:
+    column, parts = _parts(path)
+    for value, part in parts.items():
         # A leading dot marks the copies that macOS adds.
         files = [(_named(name, part), content) for name, content in _files(part) if not name.startswith(".")]
         for name, content in sorted(files, key=lambda file: (int(file[0][1]), file[0][0])):
@@ -179,14 +193,14 @@ def _read_parts(path: Path, fields: list[str]) -> tuple[Trajectories, dict[str, 
                     )
             if lines:
                 rows += lines
-                found.append((len(lines), name[2], name[3] or None, part.stem, f"{name[0]!r} in {part}"))
+                found.append((len(lines), name[2], name[3] or None, value, f"{name[0]!r} in {part}"))
             else:
                 remarks.append(Remark("empty-file", "files without a point", 1, f"{name[0]!r} in {part}"))
     if not found:
         raise InputError(f"{path} holds no .r2 file with a point.")
-    lengths, ids, labels, splits, sources = np.array(found, dtype=object).T
+    lengths, ids, labels, values, sources = np.array(found, dtype=object).T
     offsets = offsets_of(lengths)
-    columns = {"split": splits} if len(parts) > 1 else {}
+    columns = {column: values} if len(parts) > 1 else {}
     tracks = Trajectories(offsets, ids=ids, labels=labels, groups=np.full(len(ids), None), columns=columns)
 
     def place(point: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.prepare.editing import recorded, stretches, times_for
+from wayprint.prepare.editing import recorded, remark_on_points, stretches, times_for
 from wayprint.prepare.quantities import Quantity, measure, measure_in
 from wayprint.runtime.errors import InputError
 from wayprint.runtime.kernels import kernel
@@ -17,14 +17,16 @@ from wayprint.trajectories.container import offsets_of
 from wayprint.trajectories.geometry import EQUATOR_RADIUS, Axes, along_surface, squared_distance
 
 MOST_POINTS = 30_000_000
+_LONG_GAP = 1200  # seconds
 
 
 def resample_by_time(tracks: Trajectories, interval: Quantity) -> Trajectories:
     """Give each track a point every ``interval`` from its start, and keep its last point.
 
     Positions follow the surface, numeric and clock aspects are interpolated, and other aspects keep their
-    latest value. No point is made up inside a pause of the recording, but a plain gap is filled: split at
-    gaps first. A result of more than 30 million points is refused, unless the input was as large.
+    latest value. No point is made up inside a pause of the recording, but a plain gap is filled, and counted
+    if it is over 20 minutes and ten intervals: split at gaps first. A result of more than 30 million points
+    is refused, unless the input was as large.
 
     Parameters
     ----------
@@ -41,6 +43,9 @@ def resample_by_time(tracks: Trajectories, interval: Quantity) -> Trajectories:
     tracks, times = times_for(tracks, "Resampling")
     runs = stretches(tracks)
     elapsed = times - np.repeat(times[runs[:-1]], np.diff(runs))
+    filled = np.diff(elapsed, prepend=0) > max(_LONG_GAP, 10 * interval)
+    what = "long gaps filled with made-up points (--split-gap cuts there)"
+    tracks = remark_on_points(tracks, filled, "filled-gap", what)
     return recorded(_resample(tracks, runs, elapsed, interval), "resample_by_time", interval=interval)
 
 
