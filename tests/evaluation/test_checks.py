@@ -52,6 +52,13 @@ def test_near_copies_warn_until_they_are_grouped():
     assert warned(both) == set()
 
 
+def test_repeated_trips_on_one_route_are_not_copies():
+    random = np.random.default_rng(0)
+    along = random.normal(1, 0.1, (60, 200)).cumsum(axis=1) / 100
+    routes = [np.c_[np.cos(a), np.sin(a)] + 9 * (number % 12) for number, a in enumerate(along)]
+    assert warned(wp.Trajectories.from_arrays(routes, labels=np.arange(60) % 12 // 6)) == set()
+
+
 @pytest.mark.parametrize(
     ("name", "options", "raised", "absent"),
     [
@@ -59,7 +66,7 @@ def test_near_copies_warn_until_they_are_grouped():
         ("car_bus_simulated", {}, {"near_duplicates"}, set()),
         ("hurricanes", {"aspects": {"windspeed": "numeric"}}, {"single_aspect"}, {"near_duplicates"}),
         ("vehicles", {}, set(), {"sampling_interval", "point_count", "near_duplicates"}),
-        ("characters", {}, set(), {"point_count", "near_duplicates"}),
+        ("characters", {}, {"point_count"}, {"near_duplicates"}),  # each letter is padded to its own length
     ],
 )
 def test_public_sets(data, name, options, raised, absent):

@@ -47,7 +47,7 @@ def predict(
     with running.session([model, *files, reading.labels], [output]):
         from wayprint import io
 
-        classifier = load_classifier(model, running.jobs)
+        classifier = load_classifier(model)
         batches = _predicted(classifier, reading.batches(files, like=classifier), probabilities)
         if output and output.suffix.lower() == ".geojson":
             io.write_geojson(batches, output)
@@ -55,12 +55,11 @@ def predict(
             io.write_table((columns for _, columns in batches), output, as_json=json)
 
 
-def load_classifier(path: Path, jobs: int | None) -> Any:
-    """The model of a file, set to use this machine's cores and not its trainer's."""
+def load_classifier(path: Path) -> Any:
     model = wayprint.load(path)
     if not hasattr(model, "predict_proba"):
         raise InputError(f"{path} holds features, not a classifier. Make a model with `wayprint train`.")
-    return model.set_params(**{name: jobs for name in model.get_params() if name.endswith("n_jobs")})
+    return model
 
 
 def _predicted(

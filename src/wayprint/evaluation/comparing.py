@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -87,9 +88,10 @@ def evaluate(
             seed=check_count("seed", seed, least=0),
         )
     results = []
-    for name, method in named.items():
+    for number, (name, method) in enumerate(named.items(), start=1):
         start = time.perf_counter()
-        outcomes = _run(name, _configured(method, seed, n_jobs), protocol, n_jobs, keep_models)
+        method = _checkpointing_in(f"method-{number}", _configured(method, seed, n_jobs))
+        outcomes = _run(name, method, protocol, n_jobs, keep_models)
         predictions = Predictions.joined([outcome.predictions for outcome in outcomes])
         models = {split: outcome.model for split, outcome in enumerate(outcomes) if outcome.model is not None}
         results.append(Result(name, protocol, predictions, time.perf_counter() - start, models))
@@ -131,6 +133,12 @@ def _configured(method: Any, seed: int, n_jobs: int | None) -> Any:
     return clone(method).set_params(**settings)
 
 
+def _checkpointing_in(subfolder: str, method: Any) -> Any:
+    """A copy whose checkpoint, if it has one, lies one folder deeper: a folder holds a single search."""
+    folders = {name: value for name, value in method.get_params().items() if name.endswith("checkpoint")}
+    return clone(method).set_params(**{name: Path(path, subfolder) for name, path in folders.items() if path})
+
+
 def _run(name: str, method: Any, protocol: Protocol, n_jobs: int | None, keep_models: bool) -> list[_Outcome]:
     tracks, codes, splits = protocol.tracks, protocol.codes, protocol.splits
     kept = range(_MOST_MODELS_KEPT if keep_models else 0)
@@ -157,7 +165,7 @@ def _fitted(method: Any, tracks: Trajectories) -> Any:
 def _run_split(number: int, method: Any, protocol: Protocol, kept: Sequence[int]) -> _Outcome:
     train, test = protocol.splits[number]
     with collecting() as notices:
-        model = _fitted(method, protocol.tracks[train])
+        model = _fitted(_checkpointing_in(f"split-{number + 1}", method), protocol.tracks[train])
     probabilities = np.zeros((len(test), len(protocol.classes)))
     # Notices about the test tracks would advise on a model that the user never gets.
     with collecting():

@@ -82,4 +82,18 @@ def _near_copies(
     near = (extra_points == 0) & (gaps < 0.2 * size[own]) | (extra_points < 0.05) & (gaps < 0.02 * size[own])
     near &= (gaps < 0.1 * usual) & (tracks.lengths[own] >= _OUTLINE_POINTS)
     near &= tracks.fingerprints[own] != tracks.fingerprints[others]
-    return np.array([own[near], others[near]])
+    pairs = np.array([own[near], others[near]])
+
+    def points(track: int) -> NDArray[np.float64]:
+        return np.array([axis[tracks.offsets[track] : tracks.offsets[track + 1]] for axis in tracks.axes])
+
+    return pairs[:, np.array([_is_copy(points(a), points(b)) for a, b in pairs.T], dtype=bool)]
+
+
+def _is_copy(a: NDArray[np.float64], b: NDArray[np.float64]) -> bool:
+    """A trimmed copy shares its points. Noise strays every way, while a second trip runs early or late."""
+    if a.shape != b.shape:
+        return bool(np.isin(a[0], b[0]).mean() > 0.8)
+    gaps, steps = a - b, np.gradient(a, axis=1)
+    along = np.square((gaps * steps).sum(axis=0)).sum()
+    return bool(along <= 0.8 * np.square(gaps).sum(axis=0) @ np.square(steps).sum(axis=0))

@@ -10,7 +10,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from wayprint.runtime.state import STORED, expect
-from wayprint.storage.encoding import CONTAINERS, is_fitted_name
+from wayprint.storage.encoding import CONTAINERS, LOCAL, is_fitted_name
 
 # The only modules that a file can cause to be imported.
 PACKAGES = ("auto", "distances", "features", "landmarks", "learners", "movelets", "neighbors", "trajectories")
@@ -28,6 +28,7 @@ def decode(node: Any, array: Callable[[int], Any], depth: int = 0) -> Any:
         return node
 
     def each(key: str) -> dict[str, Any]:
+        expect(key != "parameters" or not set(LOCAL) & set(node[key]), "parameters")
         return {name: decode(item, array, depth + 1) for name, item in node[key].items()}
 
     match node["type"]:
@@ -43,9 +44,7 @@ def decode(node: Any, array: Callable[[int], Any], depth: int = 0) -> Any:
             expect(not any(isinstance(item, list | dict) for item in node["items"]), "text")
             return np.array(list(node["items"]), dtype=object)
         case name if name in CONTAINERS:
-            parameters = each("parameters")
-            expect("memory" not in parameters, "pipeline")
-            return getattr(import_module("sklearn.pipeline"), name)(**parameters)
+            return _container(name, each("parameters"))
     cls = _stored_class(node["type"])
     if is_dataclass(cls):
         return _checked(cls(**_typed(cls, each("fields"))))
@@ -53,6 +52,15 @@ def decode(node: Any, array: Callable[[int], Any], depth: int = 0) -> Any:
     expect(all(map(is_fitted_name, state)), "fitted state")
     vars(estimator).update(state)
     return _checked(estimator) if state else _unfitted(estimator, depth)
+
+
+def _container(name: str, parameters: dict[str, Any]) -> Any:
+    parts, weights = parameters[CONTAINERS[name]], parameters.get("transformer_weights")
+    expect(parts and _fits(parts, list[tuple[str, Any]]) and _fits(weights, dict[str, float] | None), name)
+    for number, (_, part) in enumerate(parts, start=1):
+        last = name == "Pipeline" and number == len(parts)
+        expect(part in ("passthrough", "drop") or hasattr(part, "fit" if last else "transform"), name)
+    return getattr(import_module("sklearn.pipeline"), name)(**parameters)
 
 
 def _stored_class(name: str) -> Any:

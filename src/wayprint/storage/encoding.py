@@ -5,7 +5,6 @@ object whose ``"type"`` is one of the words below, or the name of a class marked
 """
 
 import math
-import os
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -16,7 +15,9 @@ from wayprint.runtime.errors import ModelFileError
 from wayprint.runtime.state import STORED
 
 # scikit-learn's containers hold nothing but their parts, so they are rebuilt from their parameters.
-CONTAINERS = ("Pipeline", "FeatureUnion")
+CONTAINERS = {"Pipeline": "steps", "FeatureUnion": "transformer_list"}
+# Parameters that tell of the trainer's machine. A file neither gives them away nor imposes them.
+LOCAL = ("n_jobs", "checkpoint", "memory")
 
 
 def encode_model(model: Any) -> tuple[Any, list[NDArray[Any]]]:
@@ -56,8 +57,8 @@ class _Encoder:
             return {"type": "dict", "items": self._each(value)}
         if isinstance(value, np.ndarray):
             return self._array(value)
-        if isinstance(value, os.PathLike | np.random.RandomState | np.random.Generator):
-            return None  # these steer fitting alone, and a path would tell of its owner's machine
+        if isinstance(value, np.random.RandomState | np.random.Generator):
+            return None  # it steers fitting alone
         return self._object(value)
 
     def _each(self, values: dict[str, Any]) -> dict[str, Any]:
@@ -74,7 +75,7 @@ class _Encoder:
     def _object(self, value: Any) -> Any:
         cls = type(value)
         if cls.__module__ == "sklearn.pipeline" and cls.__name__ in CONTAINERS:
-            parameters = {name: v for name, v in value.get_params(deep=False).items() if name != "memory"}
+            parameters = {name: v for name, v in value.get_params(deep=False).items() if name not in LOCAL}
             return {"type": cls.__name__, "parameters": self._each(parameters)}
         if cls not in self._names:
             advice = (
@@ -89,5 +90,5 @@ class _Encoder:
             return {"type": self._names[cls], "fields": self._each(values)}
         state = {name: item for name, item in vars(value).items() if is_fitted_name(name)}
         self.fitted |= bool(state)
-        parameters = self._each(value.get_params(deep=False))
-        return {"type": self._names[cls], "parameters": parameters, "state": self._each(state)}
+        parameters = {name: item for name, item in value.get_params(deep=False).items() if name not in LOCAL}
+        return {"type": self._names[cls], "parameters": self._each(parameters), "state": self._each(state)}
