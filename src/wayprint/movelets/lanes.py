@@ -1,0 +1,72 @@
+"""What the movelet kernels need beyond ``runtime.vectors``."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from wayprint.runtime.vectors import Vector
+
+LANES = 32
+
+
+def aligned(dtype: Any, *shape: int) -> NDArray[Any]:
+    """An empty array that starts on a cache line, so that no vector straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.empty(size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def padded(count: int) -> int:
+    """The count rounded up to whole vectors."""
+    return -(-count // LANES) * LANES
+
+
+@intrinsic
+def resized(_: Any, vector: Any, dtype: Any) -> Any:
+    """Whole numbers as another signed type, in which they must fit."""
+    result = Vector(dtype.instance_type, vector.lanes)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        change = builder.sext if result.dtype.bitwidth > vector.dtype.bitwidth else builder.trunc
+        return change(values[0], context.get_value_type(result))
+
+    return result(vector, dtype), generate
+
+
+@intrinsic
+def count_lanes(_: Any, flags: Any) -> Any:
+    """How many lanes are set in the ``bits`` of a mask."""
+    return types.int64(flags), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def first_lane(_: Any, flags: Any) -> Any:
+    """The lowest lane that is set in the ``bits`` of a mask, or 64."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.cttz(values[0], context.get_constant(types.boolean, False))
+
+    return types.int64(flags), generate
+
+
+@intrinsic
+def gather(_: Any, array: Any, start: Any, rows: Any) -> Any:
+    """From a block of rows that begins at ``start``, each lane's value in the row given for that lane."""
+    result = Vector(array.dtype, rows.lanes)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        data = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        vector, number = context.get_value_type(result)(None), values[2].type.element
+        for lane in map(number, range(rows.lanes)):
+            cell = builder.add(
+                builder.mul(builder.extract_element(values[2], lane), number(rows.lanes)), lane
+            )
+            vector = builder.insert_element(vector, builder.load(builder.gep(data, [cell])), lane)
+        return vector
+
+    return result(array, types.intp, rows), generate
