@@ -13,6 +13,7 @@ from wayprint.runtime.errors import InputError, counted, notify
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories.arrays import as_trajectories, is_missing
 from wayprint.trajectories.container import Trajectories
+from wayprint.trajectories.profile import Profile
 from wayprint.trajectories.recipe import Recipe
 
 MOST_CLASSES = 10_000
@@ -86,6 +87,7 @@ class TrackFeatures(TransformerMixin, TrackEstimator):
     """Turns each track into a row of named numbers."""
 
     learns_from_labels = False
+    profile_: Profile | None = None
 
     def _fit(self, tracks: Trajectories, y: Any) -> None:
         """Learn whatever ``_transform`` needs."""
@@ -99,6 +101,7 @@ class TrackFeatures(TransformerMixin, TrackEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to ``Trajectories`` or a list of (n, 2) arrays."""
         tracks = self._begin_fit(X)
+        vars(self).pop("profile_", None)
         if not self.learns_from_labels and (stride := learning_stride(tracks.n_points)) > 1:
             tracks, y = tracks[::stride], None
         with serial_blas():
@@ -109,6 +112,17 @@ class TrackFeatures(TransformerMixin, TrackEstimator):
         """One row a track, in the order of ``get_feature_names_out``."""
         with serial_blas():
             return self._transform(self._conform(X))
+
+    def fit_transform(self, X: Any, y: Any = None, **parameters: Any) -> Any:
+        """``fit``, then ``transform``. Given labels, as in a pipeline, it keeps their classes' averages."""
+        table = self.fit(X, y, **parameters).transform(X)
+        self.profile_ = Profile.by_label(table, y)
+        return table
+
+    def check_state(self) -> None:
+        super().check_state()
+        if self.profile_ is not None:
+            self.profile_.check(self.profile_.spread.size, self.profile_.known.size)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The name of each column."""

@@ -11,7 +11,7 @@ from wayprint.runtime.state import expect_array, stored
 # The averages of a smaller class would give its tracks away.
 FEWEST_TRACKS = 3
 
-_MOST_TRACKS = 1000
+_MOST_TRACKS, _MOST_CLASSES = 1000, 10_000
 _MOST_EDGES, _MOST_SHARES = 31, 2_000_000
 _LARGEST = 1e37
 
@@ -63,6 +63,20 @@ class Profile:
             typical[:], spreads[:] = 0, 0
         spread = spreads.mean(axis=0).astype(np.float32)
         return cls(known, typical.astype(np.float32), spread, edges, percents.astype(np.uint8))
+
+    @classmethod
+    def by_label(cls, table: Any, labels: Any) -> "Profile | None":
+        """The profile of a dense table, if the labels are classes that a classifier could learn."""
+        labels = np.asarray(labels)
+        if hasattr(table, "tocsr") or labels.ndim != 1 or len(labels) != len(table):
+            return None
+        try:
+            classes, codes = np.unique(labels, return_inverse=True)
+        except TypeError:  # some are missing
+            return None
+        if not 1 < len(classes) <= _MOST_CLASSES or (classes.dtype.kind == "f" and (classes % 1).any()):
+            return None
+        return cls.of(np.asarray(table), codes, len(classes), shares=True)
 
     def check(self, n_columns: int, n_classes: int) -> None:
         """Refuse arrays that do not fit such a table."""

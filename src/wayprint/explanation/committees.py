@@ -1,0 +1,197 @@
+"""The evidence of the automatic classifier, whose logits are a weighted sum of its experts' scores."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wayprint.auto import AutoClassifier
+from wayprint.auto.committee import Blocks
+from wayprint.auto.tallies import Tally
+from wayprint.explanation import probing
+from wayprint.explanation.attribution import Indices, each_alone, effects_of_swaps, lead
+from wayprint.explanation.columns import columns_of
+from wayprint.explanation.moments import SIGNS, Moments
+from wayprint.explanation.phrases import class_names
+from wayprint.explanation.quoting import Quoting
+from wayprint.explanation.reasoning import CLEAR, VAGUE, Case, Clues, Reasoner, with_runner_up, worded
+from wayprint.explanation.results import Evidence
+from wayprint.explanation.sheet import Sheet
+from wayprint.explanation.tokens import title
+from wayprint.features.base import evenly_sampled
+from wayprint.learners.base import Floats
+from wayprint.trajectories import Trajectories
+
+# A tally of motion says what the named features of a topic say, and less plainly.
+_TOPIC_OF_TRAIT = {
+    "speed": "speed",
+    "step": "speed",
+    "surge": "acceleration",
+    "turn": "turning",
+    "gap": "sampling",
+    "heading": "shape",
+}
+# These topics say less plainly what tallies of these families say.
+_FAMILY_OF_TOPIC = {"route": "places", "values": "aspects"}
+_FAVOUR = {"route": 3.0, "values": 1.0}
+_CLARITIES = (0.15, 0.55)
+_MARKS_A_TALLY = 4
+_MOST_POINTS_TRIED = 1_000_000
+
+
+class CommitteeReasoner(Reasoner):
+    """The players are the topics of the named features, then the tallies."""
+
+    def __init__(self, model: AutoClassifier, timed: bool) -> None:
+        self.model, self.committee = model, model.committee_for(timed)
+        self.names, self.geographic = class_names(model.classes_), model.schema_.geographic
+        sources: list[Any] = self.committee.sources
+        self.named = [k for k, source in enumerate(sources) if source.named]
+        self.voting = [k for k, source in enumerate(sources) if not source.named]
+        columns = [column for k in self.named for column in columns_of(sources[k].reader)]
+        profiles = [sources[k].profile for k in self.named]
+        self.sheet = Sheet(columns, profiles, len(self.names), self.geographic)
+        self.cuts = np.cumsum([len(profile.spread) for profile in profiles], dtype=np.int64)[:-1]
+        self.tallies: list[Tally] = [sources[k].reader for k in self.voting]
+        # A tally's topic of motion, if it has one, and the tallies that have more than that to say.
+        self.homes, self.cited = dict[int, int](), list[int]()
+        for k, tally in enumerate(self.tallies):
+            traits = [self.committee.traits[number].source for number, _ in tally.view]
+            if topics := [t for t in map(_TOPIC_OF_TRAIT.get, traits) if t in self.sheet.topics]:
+                self.homes[k] = self.sheet.topics[topics[0] or ""]
+            if not topics or {"place", "aspect"} & {*traits}:
+                self.cited.append(k)
+
+    def _blocks(self, table: Any, votes: Any) -> Blocks:
+        """Each source's part of a table of the sheet, or its entry of ``votes``."""
+        parts = dict(zip(self.named, np.split(table, self.cuts, axis=-1), strict=False))
+        parts |= zip(self.voting, votes, strict=True)
+        return [parts[k] for k in range(len(parts))]
+
+    def _abstaining(self, table: Floats) -> Blocks:
+        return self._blocks(table, [np.zeros((len(table), len(self.names)), np.float32)] * len(self.voting))
+
+    def _table(self, blocks: Blocks, n_rows: int) -> Floats:
+        return np.hstack([np.empty((n_rows, 0)), *(blocks[k] for k in self.named)])
+
+    def _effects(self, blocks: Blocks, pairs: Indices) -> tuple[Floats, Floats]:
+        """What each topic, and each tally, adds to the lead. An expert is asked only about what it reads."""
+        n_topics, stand_ins = (
+            len(self.sheet.topics),
+            [self._abstaining(self.sheet.typical[c]) for c in pairs.T],
+        )
+        of_tallies = [np.full(len(self.names), n_topics + k) for k in range(len(self.voting))]
+        players, total = (
+            self._blocks(self.sheet.topic_of, of_tallies),
+            np.zeros((len(pairs), n_topics + len(of_tallies))),
+        )
+        for expert in self.committee.experts:
+            present, own = np.unique(
+                np.concatenate([players[k] for k in expert.sources]), return_inverse=True
+            )
+            cuts = np.cumsum([len(players[k]) for k in expert.sources])[:-1]
+
+            def score(table: Any, expert: Any = expert, cuts: Any = cuts) -> Floats:
+                return expert.scores(dict(zip(expert.sources, np.split(table, cuts, axis=1), strict=True)))
+
+            table, *others = (np.hstack([b[k] for k in expert.sources]) for b in (blocks, *stand_ins))
+            design = each_alone(len(present))
+            total[:, present] += expert.weight * effects_of_swaps(
+                score, table, others, own[None], design, pairs
+            )
+        return total[:, :n_topics], total[:, n_topics:]
+
+    def costs(self, tracks: Trajectories) -> Any:
+        return 400 * tracks.lengths + 600_000 + 3000 * len(self.names)
+
+    def weigh(self, tracks: Trajectories, probabilities: Floats, similar: int) -> Case:
+        blocks = self.committee.measure(tracks)
+        pairs = with_runner_up(probabilities.argmax(axis=1), probabilities)
+        topics, tallies = self._effects(blocks, pairs)
+        quoting = Quoting(self.sheet, self._table(blocks, len(tracks)), pairs, self.names, tracks)
+        inputs = self._pass_on_motion(tallies, topics, quoting)
+
+        def word(row: int, topic: int) -> Evidence:
+            quoted = quoting.quote(row, self.sheet.members[topic], topics[row, topic] > 0)
+            return replace(quoted, features=inputs[topic])
+
+        clues = [Clues(topics, word, quoting.least_shares(topics))]
+        if self.cited:
+            leads = np.column_stack([lead(blocks[self.voting[k]], pairs) for k in self.cited])
+            gains = (tallies[:, self.cited] * leads / (np.square(leads) + 1e-4)).clip(min=0)
+            visits = self.committee.visit(tracks)
+            moments = Moments([self.tallies[k] for k in self.cited], visits, gains, pairs, self.names)
+            clues.append(self._absorbing(moments, topics, quoting.clarity(topics)))
+        return Case(pairs[:, 1], clues)
+
+    def _pass_on_motion(self, tallies: Floats, topics: Floats, quoting: Quoting) -> list[tuple[str, ...]]:
+        """Move the effects of tallies of motion to their topics, and return the inputs of each topic.
+
+        A tally of "this speed at this place" passes on more, the more plainly the speed alone tells.
+        """
+        inputs = [tuple(self.sheet.names[columns]) for columns in self.sheet.members]
+        clarity = {sign: quoting.clarity(np.full(topics.shape, sign)) for sign in (1, -1)}
+        for k, topic in self.homes.items():
+            plain = np.where(tallies[:, k] > 0, clarity[1][:, topic], clarity[-1][:, topic])
+            passed = tallies[:, k] * (np.interp(plain, _CLARITIES, (0, 1)) if k in self.cited else 1)
+            topics[:, topic] += passed
+            tallies[:, k] -= passed
+            if k not in self.cited:
+                inputs[topic] += (title(self.tallies[k].view, self.committee.traits, self.geographic),)
+        return inputs
+
+    def _absorbing(self, moments: Moments, topics: Floats, clarity: Floats) -> Clues:
+        """The moments as clues. The first on each side takes over the topics that it says more plainly."""
+        families = np.array([self.committee.sources[self.voting[k]].family for k in self.cited])
+        weights, absorbed = moments.weights.copy(), []
+        for name, family in _FAMILY_OF_TOPIC.items():
+            if (topic := self.sheet.topics.get(name)) is not None:
+                for moment in map(SIGNS.index, (1, -1)):
+                    alike = moments.taken[:, moment] @ (families == family) > 0
+                    plainer = _FAVOUR[name] * moments.margins[:, moment] >= clarity[:, topic]
+                    rows = alike & plainer & (topics[:, topic] * weights[:, moment] > 0)
+                    weights[rows, moment] += topics[rows, topic]
+                    topics[rows, topic] = 0
+                    absorbed.append((moment, rows, tuple(self.sheet.names[self.sheet.members[topic]])))
+
+        def word(row: int, moment: int) -> Evidence:
+            one = moments.word(row, moment)
+            more = (names for taker, rows, names in absorbed if taker == moment and rows[row])
+            return replace(one, features=sum(more, one.features))
+
+        return Clues(weights, word, np.where(moments.well_known, CLEAR, VAGUE))
+
+    def describe(self, training: Trajectories | None) -> Case:
+        table, classes = self.sheet.typical, np.arange(len(self.names))
+        blocks = self._abstaining(table)
+        pairs = with_runner_up(classes, self.committee.logits(blocks, len(classes)))
+        topics = self._effects(blocks, pairs)[0].clip(min=0) * self.sheet.known[:, None]
+        quoting = Quoting(self.sheet, table, pairs, self.names, None)
+        tokens = worded(self._token_marks(training))
+        # Neither kind of weight has a unit, so they are scaled to their families' parts in the decisions.
+        say = sum(self.model.families_.get(family, 0.0) for family in _FAMILY_OF_TOPIC.values())
+        say = np.clip(say, 0.1, 0.9) * tokens.weights.max(axis=1, initial=0, keepdims=True)
+        for weights, total in ((topics, 1 - say), (tokens.weights, say)):
+            weights *= total / np.maximum(weights.sum(axis=1, keepdims=True), 1e-100)
+        named = Clues(
+            topics,
+            lambda row, topic: quoting.quote(row, self.sheet.members[topic], True),
+            quoting.least_shares(topics),
+        )
+        return Case(np.where(topics.any(axis=1), pairs[:, 1], -1), [named, tokens])
+
+    def _token_marks(self, training: Trajectories | None) -> list[list[Evidence]]:
+        found: list[list[Evidence]] = [[] for _ in self.names]
+        given = training and self.committee.visit(evenly_sampled(training, _MOST_POINTS_TRIED))
+        for tally in (self.tallies[k] for k in self.cited):
+            if visits := given or probing.probes(tally, self.committee.traits, self.model.schema_):
+                for code, mark in probing.marks(tally, visits, self.names, _MARKS_A_TALLY):
+                    found[code].append(mark)
+        return [probing.distinct(marks, self.geographic) for marks in found]
+
+    def features(self, tracks: Trajectories) -> list[Any]:
+        blocks = self.committee.measure(tracks)
+        votes = [
+            e.weight * e.scores(blocks) for e in self.committee.experts if set(e.sources) <= set(self.voting)
+        ]
+        return self.sheet.by_kind(self._table(blocks, len(tracks))) + ([sum(votes)] if votes else [])
