@@ -20,25 +20,23 @@ def best_purity(X, labels, weights, least):
 
 
 def visits(trees, node, X, rows):
-    """Each node below this one, with its parent, the rows that reach it, and which of them go left."""
-    stack = [(node, None, rows)]
+    """Each node below this one, with the rows that reach it, and which of them go left."""
+    stack = [(node, rows)]
     while stack:
-        node, parent, rows = stack.pop()
-        left = None
-        if trees.features[node] >= 0:
+        node, rows = stack.pop()
+        left, child = None, trees.children[node]
+        if child != node:
             values = X[rows, trees.features[node]]
-            left = np.where(np.isnan(values), trees.missing_left[node], values <= trees.thresholds[node])
-            stack += [(node + 1, node, rows[left]), (trees.rights[node], node, rows[~left])]
-        yield node, parent, rows, left
+            left = np.where(np.isnan(values), ~trees.missing_right[node], values <= trees.thresholds[node])
+            stack += [(child, rows[left]), (child + 1, rows[~left])]
+        yield node, rows, left
 
 
 def predict_proba(trees, X, n_classes):
     shares = np.zeros((len(X), n_classes))
     for root in trees.roots[:-1]:
-        for node, _, rows, left in visits(trees, root, X, np.arange(len(X))):
+        for node, rows, left in visits(trees, root, X, np.arange(len(X))):
             if left is None:
-                own = slice(trees.starts[node], trees.starts[node + 1])
-                shares[rows] += (
-                    np.bincount(trees.classes[own], trees.weights[own], n_classes) / trees.weights[own].sum()
-                )
+                own = slice(trees.starts[node], trees.stops[node])
+                shares[rows] += np.bincount(trees.classes[own], trees.shares[own], n_classes)
     return shares / len(trees)

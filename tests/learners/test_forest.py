@@ -24,35 +24,72 @@ def awkward(seed, rows=160):
     return X, random.integers(4, size=rows), random.uniform(0.1, 3, rows)
 
 
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def widened(X):
+    """With so many empty columns that the trees read it as a sparse matrix."""
+    return np.pad(X, ((0, 0), (0, 700)))
+
+
+def bits(X):
+    """Binary, and so wide that the trees read it as bytes."""
+    return np.tile(X > 0, 42)
+
+
+@pytest.mark.parametrize("form", [np.asarray, widened, bits])
 @pytest.mark.parametrize("least", [1, 4])
 @pytest.mark.parametrize("seed", range(3))
 def test_every_split_is_the_best_there_is(seed, least, form):
     X, y, weights = awkward(seed)
-    tree = wp.make_estimator("tree", min_samples_leaf=least, random_state=seed).fit(form(X), y, weights)
-    gains = np.zeros(X.shape[1])
-    for node, _, rows, left in naive.visits(tree.trees_, 0, X, np.arange(len(X))):
-        best = naive.best_purity(X[rows], y[rows], weights[rows], least)
+    X = form(X)
+    tree = wp.make_estimator("tree", min_samples_leaf=least, random_state=seed).fit(X, y, weights)
+    gains, shares = np.zeros(X.shape[1]), tree.predict_proba(X)
+    for node, rows, left in naive.visits(tree.trees_, 0, X, np.arange(len(X))):
+        best = naive.best_purity(X[rows, :12], y[rows], weights[rows], least)
         totals = np.bincount(y[rows], weights[rows], 4)
         if left is None:
             assert len(rows) >= least
             assert best == 0 or len(set(y[rows])) == 1
-            assert_allclose(tree.predict_proba(X[rows[:1]])[0], totals / totals.sum())
+            assert_allclose(shares[rows[0]], totals / totals.sum())
         else:
             assert naive.purity(left, y[rows], weights[rows]) == pytest.approx(best)
             gains[tree.trees_.features[node]] += best - totals @ totals / totals.sum()
     assert_allclose(tree.feature_importances_, gains / gains.sum(), atol=1e-12)
 
 
+@pytest.mark.parametrize("form", [np.asarray, widened])
+def test_random_cuts_are_weighed_rightly(form):
+    X, y, weights = awkward(0)
+    X = form(X)
+    tree = wp.make_estimator("tree", splitter="random", min_samples_leaf=3, random_state=0).fit(X, y, weights)
+    gains = np.zeros(X.shape[1])
+    for node, rows, left in naive.visits(tree.trees_, 0, X, np.arange(len(X))):
+        assert len(rows) >= 3
+        if left is not None:
+            totals = np.bincount(y[rows], weights[rows])
+            gain = naive.purity(left, y[rows], weights[rows]) - totals @ totals / totals.sum()
+            gains[tree.trees_.features[node]] += gain
+    assert_allclose(tree.feature_importances_, gains / gains.sum(), atol=1e-12)
+
+
 @pytest.mark.parametrize("splitter", ["best", "random"])
-@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, sparse.csr_matrix, sparse.csc_array])
+@pytest.mark.parametrize("form", [np.asarray, widened])
 def test_full_trees_fit_their_rows_and_predict_like_the_naive_walk(splitter, form):
     X, y, _ = awkward(0, rows=1500)
     forest = Forest(5, splitter=splitter, bootstrap=False, random_state=0).fit(form(X), y)
-    assert_array_equal(forest.predict_proba(form(X)), np.eye(4)[y])
+    assert_allclose(forest.predict_proba(form(X)), np.eye(4)[y])
     forest.set_params(min_samples_leaf=3, bootstrap=True).fit(form(X), y).check_state()
-    new = awkward(1, rows=1100)[0]
-    assert_allclose(forest.predict_proba(form(new)), naive.predict_proba(forest.trees_, new, 4))
+    new = form(awkward(1, rows=1100)[0])
+    assert_allclose(forest.predict_proba(new), naive.predict_proba(forest.trees_, new, 4))
+
+
+@pytest.mark.parametrize("container", [np.asfortranarray, sparse.csr_matrix, sparse.csc_array])
+@pytest.mark.parametrize("form", [np.asarray, widened, bits])
+def test_the_container_changes_nothing(form, container):
+    X, y, _ = awkward(0)
+    X = form(X)
+    plain, other = (Forest(5, oob_score=True, random_state=0).fit(rows, y) for rows in (X, container(X)))
+    assert_array_equal(other.oob_decision_function_, plain.oob_decision_function_)
+    assert_array_equal(other.predict_proba(container(X)), plain.predict_proba(X))
+    assert_array_equal(other.predict_proba(container(X[:1])), plain.predict_proba(X)[:1])
 
 
 @pytest.mark.parametrize(
@@ -77,6 +114,8 @@ def test_as_accurate_as_scikit_learn(name, peer):
         (-1.7e308, 1.7e308),
         (-np.inf, np.inf),
         (0, np.nan),
+        (np.inf, np.nan),
+        (-np.inf, np.nan),
     ],
 )
 def test_any_two_floats_are_told_apart(values, splitter):
@@ -123,25 +162,12 @@ def test_rows_without_weight_are_left_out():
     assert not forest.predict_proba(X)[:, 2].any()
 
 
-def test_contributions_are_the_changes_along_each_path():
-    X, y, weights = awkward(0)
-    forest = Forest(3, bootstrap=False, max_depth=4, random_state=0).fit(X, y, weights)
-    expected, shares = np.zeros(X.shape), {}
-    for root in forest.trees_.roots[:-1]:
-        for node, parent, rows, _ in naive.visits(forest.trees_, root, X, np.arange(len(X))):
-            shares[node] = np.bincount(y[rows], weights[rows], 4) / weights[rows].sum()
-            if parent is not None:
-                expected[rows, forest.trees_.features[parent]] += (shares[node] - shares[parent])[y[rows]] / 3
-    assert_allclose(forest.contributions(X, y), expected, atol=1e-12)
-    total = forest.base_rates()[2] + forest.contributions(X, 2).sum(axis=1)
-    assert_allclose(total, forest.predict_proba(X)[:, 2], atol=1e-12)
-    with pytest.raises(wp.InputError, match="no class '7'"):
-        forest.contributions(X, 7)
-
-
-def test_threads_change_nothing():
+@pytest.mark.parametrize("splitter", ["best", "random"])
+def test_threads_change_nothing(splitter):
     X, y, _ = awkward(0, rows=6000)
-    one, two = (Forest(60, oob_score=True, random_state=0, n_jobs=n).fit(X, y) for n in (1, 2))
+    one, two = (
+        Forest(60, splitter=splitter, oob_score=True, random_state=0, n_jobs=n).fit(X, y) for n in (1, 2)
+    )
     two.check_state()
     assert_array_equal(one.predict_proba(X), two.predict_proba(X))
     assert_array_equal(one.oob_decision_function_, two.oob_decision_function_)
@@ -149,24 +175,28 @@ def test_threads_change_nothing():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"),
+    ("name", "position", "value"),
     [
-        ("features", 12),
-        ("features", -2),
-        ("features", -1),
-        ("rights", 0),
-        ("rights", 10**6),
-        ("roots", 1),
-        ("starts", 1),
-        ("classes", 4),
-        ("weights", 0),
-        ("weights", np.nan),
+        ("features", 0, 12),
+        ("features", -1, -1),
+        ("children", 0, 0),
+        ("children", 0, 10**6),
+        ("children", -1, 0),
+        ("thresholds", -1, 0),
+        ("missing_right", -1, True),
+        ("roots", 0, 1),
+        ("roots", 1, 2),
+        ("starts", -1, 0),
+        ("stops", -1, 10**6),
+        ("classes", 0, 4),
+        ("shares", 0, 0),
+        ("shares", 0, np.nan),
     ],
 )
-def test_tampered_trees_are_refused(name, value):
+def test_tampered_trees_are_refused(name, position, value):
     forest = Forest(2, random_state=0).fit(*awkward(0))
     array = getattr(forest.trees_, name).copy()
-    array[0] = value
+    array[position] = value
     forest.trees_ = replace(forest.trees_, **{name: array})
     with pytest.raises(wp.ModelFileError):
         forest.check_state()

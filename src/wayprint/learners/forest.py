@@ -7,12 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wayprint.learners.base import Floats, Learner, check_limited, class_weights, dense, generator, is_sparse
+from wayprint.learners.base import Floats, Learner, check_limited, class_weights, generator, is_sparse
 from wayprint.learners.growing import Rules, grow
+from wayprint.learners.layout import laid_out
 from wayprint.learners.ranks import rank_columns
 from wayprint.learners.trees import Trees
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks
-from wayprint.runtime.errors import InputError, check_choice, check_count, listed
+from wayprint.runtime.errors import InputError, check_choice, check_count
 from wayprint.runtime.state import expect_array, stored
 
 MOST_TREES = 100_000
@@ -22,8 +23,8 @@ MOST_TREES = 100_000
 class Forest(Learner):
     """A forest of classification trees, split by Gini impurity.
 
-    Features may be dense or sparse, and are compared as 64-bit floats. Missing values go to whichever
-    side of a split suits them best, or to the heavier side if training saw none there.
+    Features may be dense or sparse, and are compared as 64-bit floats. Which side of a split missing
+    values take is part of the split; where training saw none, they take the heavier side.
 
     Parameters
     ----------
@@ -101,14 +102,13 @@ class Forest(Learner):
         rules = self._rules(X.shape, int(units.max()) + 1)
         count = check_limited("n_estimators", self.n_estimators, MOST_TREES)
         seeds = generator(self.random_state).integers(2**63, size=count)
-        cost = len(codes) * math.log2(len(codes) + 1) * (rules.tries + 2) * 8
+        X = laid_out(X)
+        # Where each feature has just one cut to try, dense rows need no order.
+        one_cut = not is_sparse(X) and (rules.random_cuts or X.dtype == np.uint8)
+        table, columns = (X, None) if one_cut else (None, rank_columns(X, self.n_jobs))
+        shared = {"table": table, "columns": columns, "labels": codes, "weights": weights, "units": units}
+        cost = len(codes) * math.log2(len(codes) + 1) * (rules.tries + 8) * (1.5 if one_cut else 5)
         size = max(1, int(BLOCK_NANOSECONDS / cost))
-        shared = {
-            "columns": rank_columns(X, self.n_jobs),
-            "labels": codes,
-            "weights": weights,
-            "units": units,
-        }
         blocks = [seeds[first : first + size] for first in range(0, len(seeds), size)]
         parts, gains, seen = [], np.zeros(X.shape[1]), []
         for part in run_blocks(grow, blocks, task="Growing trees", n_jobs=self.n_jobs, rules=rules, **shared):
@@ -120,7 +120,7 @@ class Forest(Learner):
         self.feature_importances_ = gains / (gains.sum() or 1.0)
         self.__dict__.pop("_out_of_bag", None)
         if self.oob_score:
-            self._score_out_of_bag(X, codes, np.vstack(seen))
+            self._score_out_of_bag(X, codes, weights, np.vstack(seen))
         return self
 
     def _weights(self, codes: NDArray[np.int64], sample_weight: ArrayLike | None) -> Floats:
@@ -145,6 +145,7 @@ class Forest(Learner):
         else:
             tries = _how_many("max_features", self.max_features, width)
         return Rules(
+            width=width,
             classes=len(self.classes_),
             draws=_how_many("max_samples", self.max_samples, units) if self.bootstrap else 0,
             tries=tries,
@@ -154,9 +155,8 @@ class Forest(Learner):
         )
 
     def _votes(self, X: Any, skipped: NDArray[np.bool_] | None = None) -> Floats:
-        size = max(
-            1, int(BLOCK_NANOSECONDS / (150 * len(self.trees_) + (0 if is_sparse(X) else 10 * X.shape[1])))
-        )
+        filled = X.nnz / max(X.shape[0], 1) if is_sparse(X) else X.shape[1] / 10
+        size = max(1, int(BLOCK_NANOSECONDS / (150 * len(self.trees_) + 50 * filled)))
         blocks = [slice(first, first + size) for first in range(0, max(X.shape[0], 1), size)]
         shared = {"trees": self.trees_, "X": X, "n_classes": len(self.classes_), "skipped": skipped}
         return np.vstack(list(run_blocks(_vote, blocks, task="Asking trees", n_jobs=self.n_jobs, **shared)))
@@ -164,9 +164,9 @@ class Forest(Learner):
     def _predict_proba(self, X: Any) -> Floats:
         return self._votes(X) / len(self.trees_)
 
-    def _score_out_of_bag(self, X: Any, codes: NDArray[np.int64], seen: NDArray[np.bool_]) -> None:
+    def _score_out_of_bag(self, X: Any, codes: Any, weights: Floats, seen: NDArray[np.bool_]) -> None:
         votes = self._votes(X, seen)
-        votes[seen.all(axis=0)] = self.base_rates()
+        votes[seen.all(axis=0)] = np.bincount(codes, weights)
         votes /= votes.sum(axis=1, keepdims=True)
         self._out_of_bag = votes, float(np.mean(votes.argmax(axis=1) == codes))
 
@@ -178,23 +178,6 @@ class Forest(Learner):
     def oob_score_(self) -> float:
         return self._out_of_bag[1]
 
-    def base_rates(self) -> Floats:
-        """The probability of each class before any feature is looked at."""
-        return self.trees_.root_shares(len(self.classes_))
-
-    def contributions(self, X: Any, classes: ArrayLike) -> Floats:
-        """How much each feature adds to the probability of a class, given as one label, or one for each row.
-
-        A split's feature gets the change in the class's share from the node to the child that the row
-        goes to. A row's contributions and the class's ``base_rates()`` add up to its probability.
-        """
-        X = self._conform(X)
-        codes = {label: code for code, label in enumerate(self.classes_.tolist())}
-        labels = np.broadcast_to(np.asarray(classes, dtype=object), X.shape[:1]).tolist()
-        if unknown := {label for label in labels if label not in codes}:
-            raise InputError(f"The forest has no class {listed(unknown)}. It has {listed(codes)}.")
-        return self.trees_.trace(dense(X), np.array([codes[label] for label in labels], dtype=np.int64))
-
     def check_state(self) -> None:
         super().check_state()
         self.trees_.check(self.n_features_in_, len(self.classes_))
@@ -202,11 +185,8 @@ class Forest(Learner):
 
 
 def _vote(rows: slice, trees: Trees, X: Any, n_classes: int, skipped: Any) -> Floats:
-    return trees.vote(
-        X if rows.stop - rows.start >= X.shape[0] else X[rows],
-        n_classes,
-        None if skipped is None else skipped[:, rows],
-    )
+    part = X if rows.stop - rows.start >= X.shape[0] else X[rows]
+    return trees.vote(laid_out(part), n_classes, None if skipped is None else skipped[:, rows])
 
 
 def _units(used: NDArray[np.bool_], groups: Any) -> NDArray[np.int64]:

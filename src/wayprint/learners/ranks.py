@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.learners.base import Floats, is_sparse
+from wayprint.learners.layout import is_binary
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.trajectories.container import offsets_of
 
 MISSING = 2**16 - 1
-_CELLS_A_BLOCK = 500_000
+_CELLS_A_BLOCK = 50_000
 
 
 class Columns(NamedTuple):
@@ -31,7 +32,6 @@ def rank_columns(X: Any, n_jobs: int | None) -> Columns:
     """Rank a dense or sparse matrix."""
     if is_sparse(X):
         X = X.tocsc()
-        X.sum_duplicates()
         sizes = np.diff(X.indptr) + 1
         rows = np.insert(X.indices.astype(np.uint32), X.indptr[1:], X.shape[0])
     else:
@@ -54,23 +54,25 @@ def _rank_span(span: tuple[int, int], X: Any) -> tuple[Any, Any, Floats]:
         cells, sizes = np.insert(part.data, part.indptr[1:], 0), np.diff(part.indptr) + 1
     else:
         cells, sizes = part.T.flatten(), np.full(width, len(part))
-    if ((cells == 0) | (cells == 1)).all():
+    if is_sparse(X) and is_binary(cells):
         return cells, np.full(width, 2), np.tile([0.0, 1.0], width)
     cells, starts = cells.astype(np.float64, copy=False), offsets_of(sizes)
     for column in np.flatnonzero(sizes > MISSING):
         _coarsen(cells[starts[column] : starts[column + 1]])
+    known = cells == cells
+    cells[~known] = np.inf  # one NaN would make NumPy sort several times more slowly
     if is_sparse(X):
         order = np.lexsort((cells, np.repeat(np.arange(width), sizes)))
     else:
         order = (cells.reshape(width, -1).argsort(axis=1) + starts[:-1, None]).ravel()
     ordered = cells[order]
-    known, fresh = ordered == ordered, np.empty(len(cells), bool)
+    fresh = np.empty(len(cells), bool)
     fresh[1:] = ordered[1:] != ordered[:-1]
     fresh[starts[:-1]] = True
-    fresh &= known
     seen = offsets_of(fresh)
     ranks = np.empty(len(cells), np.uint16)
-    ranks[order] = np.where(known, seen[1:] - np.repeat(seen[starts[:-1]] + 1, sizes), MISSING)
+    ranks[order] = seen[1:] - np.repeat(seen[starts[:-1]] + 1, sizes)
+    ranks[~known] = MISSING
     return ranks, np.diff(seen[starts]), ordered[fresh]
 
 

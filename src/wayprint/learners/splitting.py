@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 
 from wayprint.learners.ranks import MISSING
+from wayprint.learners.scratch import LANES, MOST_BUCKETS
 from wayprint.runtime import vectors
 from wayprint.runtime.kernels import inline
 
 ROW = 2**32 - 1
-LANES = 8
-MOST_BUCKETS = 2048
 _FEW = 24
 
 

@@ -1,60 +1,55 @@
-"""Decision trees as flat arrays, and the walks through them."""
+"""Decision trees as flat arrays, and the ways to their leaves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.learners.base import Floats, dense, is_sparse
+from wayprint.learners.base import Floats, is_sparse
 from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
+from wayprint.trajectories.container import offsets_of
 
-LEAF = -1
-
-_WALKERS = 1024
+_SKIPPED = -1
+_NO_EXIT = 2**32 - 1
+_WALKERS = 1000
+_LEVELS = 4
 _CACHED_CELLS = 2**15
 
 
 @stored("learners.Trees")
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """Nodes in depth-first order, so that a left child follows its parent.
+    """Tree ``t`` has the nodes ``roots[t]:roots[t + 1]``.
 
-    Tree ``t`` has the nodes ``roots[t]:roots[t + 1]``. A row goes left where its feature is at most the
-    threshold. A leaf lists only the classes that it holds, as the entries ``starts[node]:starts[node + 1]``
-    of ``classes`` and ``weights``. The entries below any node are consecutive too, which gives the class
-    shares of inner nodes without storing them.
+    A row goes on to ``children[node]``, or to the node after that if its feature is above the threshold. A
+    leaf is its own child, with a threshold that nothing exceeds, so a walk needs no test for its end. It
+    lists only the classes that it holds, as the entries ``starts[node]:stops[node]`` of ``classes`` and
+    ``shares``.
     """
 
     roots: NDArray[np.int64]
     features: NDArray[np.int32]
     thresholds: Floats
-    missing_left: NDArray[np.bool_]
-    rights: NDArray[np.int32]
+    missing_right: NDArray[np.bool_]
+    children: NDArray[np.int32]
     starts: NDArray[np.int32]
+    stops: NDArray[np.int32]
     classes: NDArray[np.int32]
-    weights: Floats
+    shares: Floats
 
     @classmethod
     def with_room(cls, trees: int, rows: int) -> "Trees":
         """Blank arrays for the largest trees that so many rows can give."""
-        nodes = 2 * trees * rows
-        return cls(
-            roots=np.zeros(trees + 1, np.int64),
-            features=np.empty(nodes, np.int32),
-            thresholds=np.zeros(nodes),
-            missing_left=np.zeros(nodes, bool),
-            rights=np.zeros(nodes, np.int32),
-            starts=np.empty(nodes, np.int32),
-            classes=np.empty(trees * rows, np.int32),
-            weights=np.empty(trees * rows),
-        )
+        nodes = (np.empty(2 * trees * rows, kind) for kind in (np.int32, float, bool, *[np.int32] * 3))
+        entries = (np.empty(trees * rows, kind) for kind in (np.int32, float))
+        return cls(np.empty(trees + 1, np.int64), *nodes, *entries)
 
-    def trimmed(self) -> "Trees":
+    def trimmed(self, entries: int) -> "Trees":
         """A copy without the unused room."""
-        nodes = self.roots[-1]
-        sizes = (None, nodes, nodes, nodes, nodes, nodes + 1, self.starts[nodes], self.starts[nodes])
+        sizes = (None, *[self.roots[-1]] * 6, entries, entries)
         return Trees(*(array[:size].copy() for array, size in zip(self.arrays, sizes, strict=True)))
 
     @classmethod
@@ -64,11 +59,10 @@ class Trees:
             return parts[0]
         shifted, nodes, entries = [], 0, 0
         for part in parts:
-            end = None if part is parts[-1] else -1
-            roots, starts = part.roots[:end] + nodes, part.starts[:end] + entries
-            rights = np.where(part.features == LEAF, 0, part.rights + nodes)
-            splits = (part.features, part.thresholds, part.missing_left)
-            shifted.append((roots, *splits, rights, starts, part.classes, part.weights))
+            roots = part.roots[: None if part is parts[-1] else -1] + nodes
+            splits = (part.features, part.thresholds, part.missing_right, part.children + nodes)
+            leaves = (part.starts + entries, part.stops + entries, part.classes, part.shares)
+            shifted.append((roots, *splits, *leaves))
             nodes, entries = nodes + len(part.features), entries + len(part.classes)
         return cls(*map(np.concatenate, zip(*shifted, strict=True)))
 
@@ -76,136 +70,164 @@ class Trees:
         return len(self.roots) - 1
 
     @property
+    def _splits(self) -> tuple[NDArray[Any], ...]:
+        return self.features, self.thresholds, self.missing_right, self.children
+
+    @property
     def arrays(self) -> tuple[NDArray[Any], ...]:
-        splits = (self.features, self.thresholds, self.missing_left, self.rights)
-        return (self.roots, *splits, self.starts, self.classes, self.weights)
+        return (self.roots, *self._splits, self.starts, self.stops, self.classes, self.shares)
 
     def __sizeof__(self) -> int:
         return sum(array.nbytes for array in self.arrays)
 
     def vote(self, X: Any, n_classes: int, skipped: NDArray[np.bool_] | None = None) -> Floats:
-        """Add up the class shares of each row's leaves, but for the (tree, row) pairs in ``skipped``."""
-        votes, width = np.zeros((X.shape[0], n_classes)), X.shape[1]
-        skipped = np.zeros((0, 0), bool) if skipped is None else np.ascontiguousarray(skipped)
-        if is_sparse(X):  # one row at a time is spread out
-            tile, cells = 1, np.zeros(width)
-            listed = (X.indptr.astype(np.int64), X.indices.astype(np.int64), X.data.astype(np.float64))
+        """Add up the class shares of each row's leaves, but for the (tree, row) pairs in ``skipped``.
+
+        ``X`` is as ``layout.laid_out`` gives it.
+        """
+        rows, width = X.shape
+        nodes = np.repeat(self.roots[:-1, None].astype(np.int32), rows, axis=1)
+        if skipped is not None:
+            nodes |= -skipped.astype(np.int32)
+        if is_sparse(X):
+            listed = X.indptr.astype(np.int64), X.indices.astype(np.int64), X.data.astype(np.float64)
+            exits = np.full(len(self.features), _NO_EXIT, np.uint32)
+            _leap(*self._chains, listed, exits, np.empty_like(exits), nodes)
         else:
-            tile, cells = max(1, min(len(X), _WALKERS, _CACHED_CELLS // width)), dense(X).ravel()
-            listed = (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
-        _vote(self.arrays, cells, width, listed, skipped, tile, np.empty((5, _WALKERS), np.uint32), votes)
+            tile = max(1, min(rows, _WALKERS, _CACHED_CELLS // width))
+            walkers = np.empty((3, _WALKERS), np.uint64)
+            _walk(self._splits, X.ravel(), width, tile, walkers, nodes, nodes.ravel())
+        votes = np.zeros((rows, n_classes))
+        _add_leaves(nodes, self.starts, self.stops, self.classes, self.shares, votes)
         return votes
 
-    def trace(self, X: Floats, classes: NDArray[np.int64]) -> Floats:
-        """For each row, the mean change in its class's share at the splits on each feature."""
-        changes = np.zeros(X.shape)
-        everything = np.concatenate([[0.0], np.cumsum(self.weights)])
-        for code in np.unique(classes):
-            own = np.concatenate([[0.0], np.cumsum(self.weights * (self.classes == code))])
-            _trace(self.arrays, X, np.flatnonzero(classes == code), own, everything, changes)
-        return changes / len(self)
+    @cached_property
+    def _chains(self) -> tuple[Any, ...]:
+        """A row of zeros runs down chains of nodes, each from a head to a leaf.
 
-    def root_shares(self, n_classes: int) -> Floats:
-        """The mean over the trees of each class's share of the sample."""
-        bounds = self.starts[self.roots]
-        totals = np.repeat(np.add.reduceat(self.weights, bounds[:-1]), np.diff(bounds))
-        return np.bincount(self.classes, self.weights / totals, n_classes) / len(self)
+        This lists the splits by feature, each with its chain's head and the child that zeros take; then where
+        each feature's splits start, and the leaf that ends each node's chain.
+        """
+        onward, heads, ends = np.empty((3, len(self.features)), np.uint32)
+        _link(self._splits, onward, heads, ends)
+        inner = np.flatnonzero(self.children != np.arange(len(heads)))
+        inner = inner[self.features[inner].argsort()]
+        splits = tuple(array[inner] for array in self._splits)
+        return splits, heads[inner], onward[inner], offsets_of(np.bincount(splits[0])), ends
 
     def check(self, n_features: int, n_classes: int) -> None:
         """Refuse arrays on which a walk could stray or fail to end."""
-        expect_array(self.features, "features of trees", np.int32, None, within=(LEAF, n_features))
+        expect_array(self.features, "features of trees", np.int32, None, within=(0, n_features))
         nodes = len(self.features)
         expect_offsets(self.roots, "roots of trees", nodes)
         expect(len(self) > 0, "roots of trees")
         expect_array(self.thresholds, "thresholds of trees", np.float64, nodes)
-        expect_array(self.missing_left, "branches of trees", np.bool_, nodes)
-        expect_array(self.rights, "branches of trees", np.int32, nodes)
+        expect_array(self.missing_right, "branches of trees", np.bool_, nodes)
+        expect(self.missing_right.view(np.uint8).max() <= 1, "branches of trees")
+        expect_array(self.children, "branches of trees", np.int32, nodes)
         expect_array(self.classes, "leaves", np.int32, None, within=(0, n_classes))
         entries = len(self.classes)
-        expect_array(self.weights, "leaves", np.float64, entries, within=(5e-324, 1e200))
-        expect_array(self.starts, "leaves", np.int32, nodes + 1, within=(0, entries + 1))
-        inner, sizes = self.features != LEAF, np.diff(self.starts)
-        expect(self.starts[0] == 0 and self.starts[-1] == entries, "leaves")
-        expect(np.where(inner, sizes == 0, sizes > 0).all(), "leaves")
-        ends = np.repeat(self.roots[1:], np.diff(self.roots))
-        onward = (np.arange(nodes) + 1 < self.rights) & (self.rights < ends)
-        expect((onward | ~inner).all(), "branches of trees")
+        expect_array(self.shares, "leaves", np.float64, entries, within=(0, 1 + 1e-9))
+        expect_array(self.starts, "leaves", np.int32, nodes, within=(0, entries + 1))
+        expect_array(self.stops, "leaves", np.int32, nodes, within=(0, entries + 1))
+        own, ends = np.arange(nodes), np.repeat(self.roots[1:], np.diff(self.roots))
+        leaves = (self.children == own) & (self.thresholds == np.inf) & ~self.missing_right
+        expect((leaves | ((own < self.children) & (self.children < ends - 1))).all(), "branches of trees")
+        running = np.concatenate([[0.0], np.cumsum(self.shares)])
+        expect(np.allclose(running[self.stops[leaves]] - running[self.starts[leaves]], 1), "leaves")
 
 
 @inline
-def _goes_left(value: float, threshold: float, missing_left: bool) -> bool:
-    return (value <= threshold) | ((value != value) & missing_left)
+def goes_right(value: float, threshold: float, missing_right: bool) -> bool:
+    return (value > threshold) | ((value != value) & missing_right)
 
 
 @inline
-def _descend(trees: Any, cells: Any, walkers: Any, count: int) -> None:
-    """Take all walkers down a level at a time: their loads overlap, and no branch depends on the data."""
-    _, features, thresholds, missing_left, rights, _, _, _ = trees
-    nodes, origins, walking, children = walkers[0], walkers[1], walkers[2], walkers[4]
-    active = 0
-    for walker in range(count):
-        walking[active] = walker
-        active += features[nodes[walker]] != LEAF
-    while active:
-        still = 0
-        for walker in walking[:active]:
-            node = nodes[walker]
-            value = cells[origins[walker] + np.uint32(features[node])]
-            left = _goes_left(value, thresholds[node], missing_left[node])
-            # A look-up, because the compiler turns any choice between the two into a branch.
-            children[0], children[1] = rights[node], node + 1
-            nodes[walker] = children[np.uint64(left)]
-        for walker in walking[:active]:
-            walking[np.uint64(still)] = walker
-            still += features[nodes[walker]] != LEAF
-        active = still
+def _child(splits: Any, node: Any, value: float) -> Any:
+    _, thresholds, missing_right, children = splits
+    return np.uint64(children[node] + goes_right(value, thresholds[node], missing_right[node]))
 
 
 @uncounted_kernel
-def _vote(
-    trees: Any, cells: Any, width: int, listed: Any, skipped: Any, tile: int, walkers: Any, votes: Any
+def _walk(splits: Any, cells: Any, width: int, tile: int, walkers: Any, nodes: Any, leaves: Any) -> None:
+    """Take many rows down a level at a time: their loads overlap, and no branch depends on them.
+
+    ``leaves`` is ``nodes`` flattened. Those who have arrived drop out every few levels.
+    """
+    features, _, _, children = splits
+    places, origins, slots = walkers[0], walkers[1], walkers[2]
+    trees, rows = nodes.shape
+    for first in range(0, rows, tile):
+        count = 0
+        for tree in range(trees):
+            for row in range(first, min(first + tile, rows)):
+                places[count], origins[count], slots[count] = nodes[tree, row], row * width, tree * rows + row
+                count += nodes[tree, row] != _SKIPPED
+            while count and (count + tile > _WALKERS or tree + 1 == trees):
+                for _ in range(_LEVELS):
+                    for walker in range(count):
+                        node = places[walker]
+                        places[walker] = _child(
+                            splits, node, cells[origins[walker] + np.uint64(features[node])]
+                        )
+                kept = np.uint64(0)
+                for walker in range(count):
+                    leaves[slots[walker]] = node = places[walker]
+                    places[kept], origins[kept], slots[kept] = node, origins[walker], slots[walker]
+                    kept += np.uint64(np.uint64(children[node]) != node)
+                count = np.int64(kept)
+
+
+@uncounted_kernel
+def _link(splits: Any, onward: Any, heads: Any, ends: Any) -> None:
+    for node in range(len(heads)):
+        onward[node], heads[node], ends[node] = _child(splits, np.uint64(node), 0.0), node, node
+    for node in range(len(heads)):
+        heads[onward[node]] = heads[node]
+    for node in range(len(heads) - 1, -1, -1):
+        ends[node] = ends[onward[node]]
+
+
+@uncounted_kernel
+def _leap(
+    splits: Any,
+    heads: Any,
+    onward: Any,
+    bounds: Any,
+    ends: Any,
+    listed: Any,
+    exits: Any,
+    left: Any,
+    nodes: Any,
 ) -> None:
-    roots, _, _, _, _, starts, classes, weights = trees
-    bounds, columns, values = listed
-    nodes, origins, rows = walkers[0], walkers[1], walkers[3]
-    for first_row in range(0, len(votes), tile):
-        entries = range(bounds[first_row], bounds[first_row + 1]) if len(bounds) else range(0)
-        for entry in entries:
-            cells[columns[entry]] += values[entry]
-        count = np.int64(0)  # a literal 0 would compile the descent twice
-        for tree in range(len(roots) - 1):
-            for row in range(first_row, min(first_row + tile, len(votes))):
-                nodes[count], origins[count], rows[count] = roots[tree], (row - first_row) * width, row
-                count += len(skipped) == 0 or not skipped[tree, row]
-            if count + tile <= _WALKERS and tree + 2 < len(roots):
-                continue
-            _descend(trees, cells[0 if len(bounds) else first_row * width :], walkers, count)
-            for walker in range(count):
-                leaf = range(starts[nodes[walker]], starts[nodes[walker] + 1])
-                total = 0.0
-                for entry in leaf:
-                    total += weights[entry]
-                for entry in leaf:
-                    votes[rows[walker], classes[entry]] += weights[entry] / total
-            count = np.int64(0)
-        for entry in entries:
-            cells[columns[entry]] = 0.0
+    """Sparse rows make trees very deep, but leave a chain only at a split on one of their few entries."""
+    offsets, columns, values = listed
+    for row in range(len(offsets) - 1):
+        count = 0
+        for entry in range(offsets[row], offsets[row + 1]):
+            column, value = columns[entry], values[entry]
+            if column + 1 >= len(bounds):  # no split is on this feature or a later one
+                break
+            for split in range(np.uint64(bounds[column]), np.uint64(bounds[column + 1])):
+                head, child = heads[split], np.uint32(_child(splits, split, value))
+                if child != onward[split]:
+                    exits[head], left[np.uint64(count)] = min(exits[head], child), head
+                    count += 1
+        for tree in range(len(nodes)):
+            if nodes[tree, row] != _SKIPPED:
+                head = np.uint32(nodes[tree, row])
+                while exits[head] != _NO_EXIT:
+                    head = exits[head]
+                nodes[tree, row] = ends[head]
+        for head in left[:count]:
+            exits[head] = _NO_EXIT
 
 
 @uncounted_kernel
-def _trace(trees: Any, X: Any, rows: Any, own: Any, everything: Any, changes: Any) -> None:
-    roots, features, thresholds, missing_left, rights, starts, _, _ = trees
-    for tree in range(len(roots) - 1):
-        for row in rows:
-            node, stop = roots[tree], starts[roots[tree + 1]]
-            share = (own[stop] - own[starts[node]]) / (everything[stop] - everything[starts[node]])
-            while features[node] != LEAF:
-                feature = features[node]
-                if _goes_left(X[row, feature], thresholds[node], missing_left[node]):
-                    node, stop = node + 1, starts[rights[node]]
-                else:
-                    node = rights[node]
-                weight = everything[stop] - everything[starts[node]]
-                after = (own[stop] - own[starts[node]]) / weight if weight > 0 else share
-                changes[row, feature] += after - share
-                share = after
+def _add_leaves(nodes: Any, starts: Any, stops: Any, classes: Any, shares: Any, votes: Any) -> None:
+    for tree in range(len(nodes)):
+        for row in range(len(votes)):
+            leaf = nodes[tree, row]
+            if leaf != _SKIPPED:
+                for entry in range(starts[leaf], stops[leaf]):
+                    votes[row, classes[entry]] += shares[entry]
