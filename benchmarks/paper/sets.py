@@ -51,9 +51,12 @@ def windows(tracks, least, most):
     return prepare.filter_by_length(prepare.keep_points(pieces, keep), least, most)
 
 
+def cleaned_rides(rides):
+    return moving(rides[(rides.lengths >= 10) & ~np.isin(rides.ids, CAR_BUS_OUTLIERS)])
+
+
 def car_bus():
-    rides = _load("car_bus")
-    return {"": moving(rides[(rides.lengths >= 10) & ~np.isin(rides.ids, CAR_BUS_OUTLIERS)])}
+    return {"": cleaned_rides(_load("car_bus"))}
 
 
 def simulated():
