@@ -12,9 +12,11 @@ from wayprint.learners.base import Floats
 from wayprint.learners.forest import Forest
 from wayprint.learners.named import class_scores, probabilities, resolve_estimator
 from wayprint.runtime.blocks import report_progress
+from wayprint.runtime.errors import check_count
 from wayprint.trajectories import Trajectories
 
 CRITERIA = ("margin", "entropy")
+_MOST_TREES = 50  # enough to tell which tracks are hard
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class MistakeSearch:
     ) -> tuple[int, Floats]:
         landmarks, columns = np.empty((self.count, 2)), np.empty((len(tracks), self.count))
         model = resolve_estimator(self.estimator, int(random.integers(2**31)), self.n_jobs)
+        if self._judges_out_of_bag(model):
+            trees = min(_MOST_TREES, check_count("n_estimators", model.n_estimators))
+            model.set_params(n_estimators=trees, oob_score=True)
         worst, visits = np.arange(len(tracks)), np.zeros(len(tracks), np.int64)
         for step in range(self.count):
             chosen = random.choice(worst, 1)
@@ -63,11 +68,14 @@ class MistakeSearch:
             report_progress("Choosing landmarks", restart * self.count + step + 1, self.restarts * self.count)
         return int(np.sum(scores.argmax(axis=1) != codes)), landmarks
 
+    def _judges_out_of_bag(self, model: Any) -> bool:
+        """A forest knows its training rows by heart, so only the trees that missed one can err on it."""
+        return self.out_of_bag and isinstance(model, Forest) and model.bootstrap
+
     def _scores(self, model: Any, X: Floats, codes: NDArray[np.int64]) -> Floats:
         """Fit, and score each class for each training row."""
-        if self.out_of_bag and isinstance(model, Forest) and model.bootstrap:
-            # A forest knows its training rows by heart, so only the trees that missed one can err on it.
-            return model.set_params(oob_score=True).fit(X, codes).oob_decision_function_
+        if self._judges_out_of_bag(model):
+            return model.fit(X, codes).oob_decision_function_
         getattr(model, "fit_roughly", model.fit)(X, codes)
         return probabilities(model, X) if self.criterion == "entropy" else class_scores(model, X)
 
