@@ -21,6 +21,7 @@ from wayprint.runtime.vectors import bits, full, largest, load, minimum, smalles
 
 _WORD = 64
 _ALL_LANES = (1 << LANES) - 1
+_TOO_FEW_FOR_BOXES = 4 * LANES
 
 
 def _room(n: int, m: int) -> tuple[int, int]:
@@ -30,6 +31,13 @@ def _room(n: int, m: int) -> tuple[int, int]:
 @inline
 def _match(a: Any, start: int, count: int, b: Any, b_start: int, m: int, reach: float, words: Any) -> None:
     """Set bit ``i`` of ``words[j]`` where point ``i`` of up to 64 matches point ``j``. The rest is junk."""
+    if m <= _TOO_FEW_FOR_BOXES:
+        for j in range(0, m, LANES):
+            q, word = points(b, b_start + j), full(np.int64(0), LANES)
+            for i in range(count):
+                word = where(apart(point(a, start + i), q) <= reach, word | (1 << i), word)
+            store(words, j, word)
+        return
     for shift in range(0, count, LANES):
         p = points(a, start + shift)
         low, high = (

@@ -1,10 +1,10 @@
 """The continuous Fréchet distance (Alt and Godau, 1995).
 
 The distance is the shortest leash with which the free-space diagram can be crossed. The ends and the
-Hausdorff distance bound it from below, a greedy walk bounds it from above, and for most pairs the lower
-bound is the answer. When a crossing fails, it finds the leash at which the first passage that blocked it
-would open, and that is the next lower bound. So the search ends on the critical value itself; halving
-the interval between those tries keeps their number small.
+Hausdorff distance bound it from below, a greedy walk and the discrete distance bound it from above, and for
+most pairs one of the bounds is the answer. When a crossing fails, it finds the leash at which the first
+passage that blocked it would open, and that is the next lower bound. So the search ends on the critical
+value itself; halving the interval between those tries keeps their number small.
 """
 
 from typing import Any, NamedTuple
@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from wayprint.distances import bounds
+from wayprint.distances import bounds, sweep
 from wayprint.distances.curves import LANES, apart, dot, extent, minus, point, points
 from wayprint.distances.measure import Measure
 from wayprint.distances.polylines import Polylines, arrange, beside, farthest, segment
 from wayprint.distances.rules import Desk, comes_first, halted, pair_by_pair, routine
+from wayprint.distances.warping import DiscreteFrechet
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import bits, load, maximum, minimum, sqrt
 
@@ -26,7 +27,7 @@ _SHUT = 2.0
 
 
 def _room(n: int, m: int) -> tuple[int, int]:
-    return max(n, m) + LANES, max(n, m)
+    return max(max(n, m) + LANES, sweep.room(n, m)[0]), max(n, m)
 
 
 @inline
@@ -126,6 +127,8 @@ def _cross(a: Polylines, i: int, b: Polylines, j: int, leash: float, desk: Desk)
 
 
 class Frechet(NamedTuple):
+    discrete: DiscreteFrechet
+
     def measure(self, a: Polylines, i: int, b: Polylines, j: int, limit: float, desk: Desk) -> float:
         if comes_first(a, i, b, j):
             a, i, b, j = b, j, a, i
@@ -137,17 +140,23 @@ class Frechet(NamedTuple):
         if n == 1 or high == low:
             return sqrt(high)
         low = farthest(a, i, b, j, low, limit, desk)
-        noise, halve = 1e-28 * high, False
+        noise, turn = 1e-28 * high, 0
         while low < np.inf and sqrt(low) <= limit:
-            enough = low * (1 + _SLACK) + noise
-            if high <= enough:
+            leash = low * (1 + _SLACK) + noise
+            if high <= leash:
                 return sqrt(minimum(low, high))
-            leash = low + (high - low) / 4 if halve else enough
-            opening = _cross(a, i, b, j, leash, desk)
-            low, high = (low, leash) if opening == 0 else (opening, high)
-            halve = not halve
+            if turn == 0:
+                short, long = (a.axes, a_start, n), (b.axes, b_start, m)
+                table = desk.reals[sweep.first_aligned(desk) :]
+                high = sweep.staggered(self.discrete, table, short, long, np.inf, desk) ** 2
+            else:  # first just below the upper bound, and from then on every third time at the lower one
+                leash = high / (1 + _SLACK / 2) if turn == 1 else leash if turn % 3 == 2 else (low + high) / 2
+                opening = _cross(a, i, b, j, leash, desk)
+                low, high = (low, leash) if opening == 0 else (opening, high)
+            turn += 1
         return np.inf
 
 
 def frechet() -> Measure:
-    return Measure(pair_by_pair, Frechet(), _room, 20.0, arrange, bounds.longest_leash, abandons=True)
+    rule = Frechet(DiscreteFrechet())
+    return Measure(pair_by_pair, rule, _room, 10.0, arrange, bounds.longest_leash, abandons=True)

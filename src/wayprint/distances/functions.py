@@ -39,9 +39,8 @@ def distance(a: Any, b: Any, metric: str | Callable[..., float] = "dtw", **param
     """
     if not isinstance(a, Trajectories) and not isinstance(b, Trajectories):
         measure = make_measure(metric, parameters, geographic=False)
-        if (
-            type(measure).prepare is Measure.prepare
-        ):  # building Trajectories would take longer than most pairs
+        # Building Trajectories would take longer than most pairs.
+        if type(measure).prepare is Measure.prepare:
             both = measure.prepare_curves(_two_curves(a, b))
             return float(measure.tile(both, _FIRST, both, _SECOND)[0, 0])
     a, b = _one_track(a, "a"), _one_track(b, "b")

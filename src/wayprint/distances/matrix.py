@@ -21,28 +21,32 @@ def check_matrix_fits(rows: int, columns: int) -> None:
     check_fits(8 * rows * columns, f"A matrix of {rows:,} × {columns:,} distances", advice)
 
 
-def matrix(measure: Measure, a: Prepared, b: Prepared | None, n_jobs: int | None) -> NDArray[np.float64]:
-    """The distances from each track of ``a`` to each of ``b``, or among those of ``a``."""
+def matrix(
+    measure: Measure, a: Prepared, b: Prepared | None, n_jobs: int | None, part: slice = slice(None)
+) -> NDArray[np.float64]:
+    """The distances from each track of ``a``, or of a part of it, to each of ``b``; or among all of ``a``."""
     half = b is None and measure.symmetric
     b = a if b is None else b
     # Tracks of like length share a tile, so that few lanes stand idle.
-    rows, columns = (np.argsort(side.lengths, kind="stable") for side in (a, b))
-    tiles = _tiles(
-        measure.nanoseconds * measure.weights(a.lengths[rows]), measure.weights(b.lengths[columns]), half
-    )
-    shared = {"measure": measure, "a": a, "rows": rows, "b": b, "columns": columns, "half": half}
-    values = run_blocks(_tile, tiles, task="Measuring distances", n_jobs=n_jobs, **shared)
+    rows, columns = np.argsort(a.lengths[part], kind="stable"), np.argsort(b.lengths, kind="stable")
     out = np.empty((len(rows), len(columns)))
-    for ((top, bottom), (left, right)), tile in zip(tiles, values, strict=True):
-        _place(
-            tile,
-            rows[top:bottom],
-            columns[left:right],
-            _wanted((top, bottom), (left, right), half),
-            half,
-            out,
-        )
+    tracks = rows + (part.start or 0), columns
+    turned = measure.symmetric and _better_in_lanes(a.lengths[part], b.lengths)
+    if turned:
+        a, b, rows, columns, tracks = b, a, columns, rows, tracks[::-1]
+    heights, widths = measure.weights(a.lengths[tracks[0]]), measure.weights(b.lengths[tracks[1]])
+    tiles = _tiles(measure.nanoseconds * heights, widths, half)
+    shared = {"measure": measure, "a": a, "rows": tracks[0], "b": b, "columns": tracks[1], "half": half}
+    values = run_blocks(_tile, tiles, task="Measuring distances", n_jobs=n_jobs, **shared)
+    for (down, across), tile in zip(tiles, values, strict=True):
+        places = rows[slice(*down)], columns[slice(*across)], _wanted(down, across, half)
+        _place(tile, *places, not turned, half or turned, out)
     return out
+
+
+def _better_in_lanes(these: Indices, those: Indices) -> bool:
+    """The columns of a tile go into the lanes, which are best filled with many short tracks."""
+    return len(these) >= LANES and bool(len(those) < LANES or 2 * these.mean() < those.mean())
 
 
 def _tiles(heights: Any, widths: Any, half: bool) -> list[tuple[Span, Span]]:
@@ -82,9 +86,12 @@ def _tile(
 
 
 @kernel
-def _place(tile: Any, rows: Indices, columns: Indices, wanted: Indices, mirror: bool, out: Any) -> None:
+def _place(
+    tile: Any, rows: Indices, columns: Indices, wanted: Indices, straight: bool, mirrored: bool, out: Any
+) -> None:
     for r in range(len(rows)):
         for c in range(wanted[r]):
-            out[rows[r], columns[c]] = tile[r, c]
-            if mirror:
+            if straight:
+                out[rows[r], columns[c]] = tile[r, c]
+            if mirrored:
                 out[columns[c], rows[r]] = tile[r, c]

@@ -31,6 +31,7 @@ from wayprint.trajectories.aspects import frozen
 from wayprint.trajectories.geometry import Axes, follow_surface
 
 _LEAF, _BRANCH = 4, 32
+_TOO_FEW_FOR_BOXES = 25
 _LANE_NUMBERS = np.arange(LANES)
 
 
@@ -140,13 +141,15 @@ def directed(a: Curves, i: int, b: Polylines, j: int, floor: float, limit: float
     (a_start, n), (start, m), globe = extent(a, i), extent(b, j), len(a.axes) == 3
     leaves, branches = _first_box(start, j, _LEAF), _first_box(start, j, _BRANCH)
     guess, lengths, mean = 0, full(0.0, LANES), floor < 0
-    for turn in range((n + LANES - 1) // LANES + (not mean)):
-        # A look at the end comes first, since it is often the farthest.
-        first = turn * LANES if mean else (turn - 1) * LANES if turn else max(n - LANES, 0)
+    searching, turns = m > _TOO_FEW_FOR_BOXES, (n + LANES - 1) // LANES
+    for turn in range(turns):
+        first = LANES * (turn if mean else turn - 1 if turn else turns - 1)  # the end is often the farthest
         p, tried = points(a.axes, a_start + first), guess
         least = _to_leaf(p, b, start + guess, start + m - 1)
+        for s in range(_LEAF, 0 if searching else m, _LEAF):
+            least = minimum(least, _to_leaf(p, b, start + s, start + m - 1))
         least = where((load(_LANE_NUMBERS, 0, LANES) < n - first) & (least > floor), least, 0.0)
-        for branch in range(0, m, _BRANCH):
+        for branch in range(0, m if searching else 0, _BRANCH):
             if not bits(least > 0.0):
                 break
             if m > _BRANCH and not _nearer(p, b.branches, branches + 6 * (branch // _BRANCH), least, globe):

@@ -14,7 +14,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from numpy.typing import NDArray
 
 from wayprint.distances.curves import extent
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.kernels import inline, uncounted_kernel
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -105,7 +105,7 @@ def finish(self: Any, cell: Any) -> Any:
     return self.instance_class.finish
 
 
-@kernel
+@uncounted_kernel
 def pair_by_pair(
     rule: Any, a: Any, rows: Any, b: Any, columns: Any, wanted: Any, limit: float, desk: Desk, out: Any
 ) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wayprint.distances.curves import Curves, apart, extent, padded, point
 from wayprint.distances.measure import Measure, Prepared, no_room
@@ -44,22 +45,28 @@ class MeanDistance(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Sketched(Measure):
-    """``sketch(tracks, n_jobs=)`` gives an array of (tracks, landmarks), or of (tracks, landmarks, axes)."""
+class Sketched(Measure):
+    """``feature_map(tracks, n_jobs=)`` gives a value or a place for each track and landmark."""
 
-    sketch: Callable[..., Any]
+    feature_map: Callable[..., Any]
+
+    def sketch(self, tracks: Trajectories, n_jobs: int | None) -> NDArray[np.float64]:
+        """All that the metric needs to know of the tracks, as (tracks, landmarks, one or more values)."""
+        return np.atleast_3d(self.feature_map(tracks, n_jobs=n_jobs)).astype(np.float64)
 
     def prepare(self, tracks: Trajectories, n_jobs: int | None = None) -> Prepared:
-        values = np.atleast_3d(self.sketch(tracks, n_jobs=n_jobs))
-        count, size, axes = values.shape
-        return self.prepare_curves(padded(values.reshape(-1, axes).T, np.arange(count + 1) * size))
+        return self.prepare_sketches(self.sketch(tracks, n_jobs))
+
+    def prepare_sketches(self, sketches: NDArray[np.float64]) -> Prepared:
+        count, size, axes = sketches.shape
+        return self.prepare_curves(padded(sketches.reshape(-1, axes).T, np.arange(count + 1) * size))
 
     def weights(self, lengths: Any) -> Any:
         return np.sqrt(lengths + 10)
 
 
-def _measure(rule: Any, sketch: Callable[..., Any], **settings: Any) -> Measure:
-    return _Sketched(pair_by_pair, rule, no_room, 2.0, sketch=partial(sketch, **settings))
+def _measure(rule: Any, feature_map: Callable[..., Any], **settings: Any) -> Measure:
+    return Sketched(pair_by_pair, rule, no_room, 2.0, feature_map=partial(feature_map, **settings))
 
 
 def _within(tracks: Trajectories, landmarks: Any, radius: float, n_jobs: int | None) -> Any:

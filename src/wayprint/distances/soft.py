@@ -14,10 +14,10 @@ import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 from numpy.typing import NDArray
 
-from wayprint.distances.curves import LANES, Curves, square
+from wayprint.distances.curves import Curves, square
 from wayprint.distances.measure import Indices, Measure, Prepared
 from wayprint.distances.sweep import room, sweep
-from wayprint.distances.warping import as_it_is, no_skipping
+from wayprint.distances.warping import no_skipping
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import maximum, minimum, multiply_add, rint, view

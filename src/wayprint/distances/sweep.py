@@ -1,10 +1,11 @@
 """The dynamic programme of DTW, soft-DTW, discrete Fréchet and ERP, a vector of cells at a time.
 
 One cell waits for the cell above it, so the lanes of a vector must hold independent cells. There are two
-ways to find them. *Abreast*, each lane holds a whole curve, and all meet the same point of another curve.
-*Staggered*, each lane holds a stretch of one curve, and runs one point behind the lane before it. Every
+ways to find them. *Abreast*, each lane holds a whole curve, and all meet the same points of another curve.
+*Staggered*, each lane holds a stretch of one curve, and runs one step behind the lane before it. Every
 cell sees the same operations either way, so the choice never shows in a value.
 
+A step moves on by two columns, which gives the processor two chains of cells to work on at once.
 A rule gives ``toll``, ``step`` and ``finish``.
 """
 
@@ -16,40 +17,34 @@ import numpy as np
 from wayprint.distances import rules
 from wayprint.distances.curves import LANES, Curves, extent, minus, point
 from wayprint.distances.rules import Desk, halted, routine
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.vectors import full, load, minimum, shifted, smallest, store
 
 # Only one column of the table is kept. Each of its rows is these vectors, after that of the cells' values.
-_X, _Y, _Z, _TOLL, _WEIGHT = (k * LANES for k in range(1, 6))
-_ROW = 7 * LANES  # an odd number of vectors spreads evenly over the processor's cache
-# Longer curves abreast would not fit that cache.
+_X, _Y, _Z, _TOLL, _WEIGHT, _BORDER = (k * LANES for k in range(1, 7))
+_ROW = 7 * LANES
+# Longer curves abreast would not fit the processor's cache.
 _TALLEST = 400
-_CHECK_EVERY = 16
+_CHECK_EVERY = 8
 
 
 def room(n: int, m: int) -> tuple[int, int]:
     """The floats and integers that ``sweep`` needs, for curves of up to ``n`` and ``m`` points."""
-    return min(m, _TALLEST) * _ROW + 11 * (max(n, m) + 3 * LANES), 0
+    return (min(m, _TALLEST) + min(n, m) // LANES + 2) * _ROW, 0
 
 
-@inline
+@routine
 def _seat(
     rule: Any, table: Any, lane: int, height: int, axes: Any, first: int, last: int, edge: float
-) -> Any:
+) -> float:
     """Put points into a lane, repeating the last as needed. Return the border's value below them."""
     for row in range(height):
         p, slots = point(axes, min(first + row, last)), table[row * _ROW + lane :]
         toll = rules.toll(rule, p)
         edge += toll
-        slots[0], slots[_WEIGHT], slots[_TOLL] = edge, 1.0, toll
+        slots[_TOLL], slots[_BORDER] = toll, edge
         slots[_X], slots[_Y], slots[_Z] = p
     return edge
-
-
-@inline
-def _vector_of_points(table: Any, at: int, stride: int, globe: bool) -> Any:
-    z = load(table, at + 2 * stride, LANES) if globe else full(0.0, LANES)
-    return load(table, at, LANES), load(table, at + stride, LANES), z
 
 
 @inline
@@ -65,129 +60,126 @@ def _keep(rule: Any, table: Any, at: int, cells: Any) -> None:
 
 
 @inline
-def _border(edge: Any) -> Any:
-    return full(edge, LANES), full(1.0, LANES)
+def _enter(vector: Any, value: float, abreast: bool) -> Any:
+    """A value reaches all the lanes at once, or enters the first and is handed on at each step."""
+    return full(value, LANES) if abreast else shifted(vector, value)
+
+
+@inline
+def _column(rule: Any, axes: Any, at: int, real: bool, earlier: Any, edge: float, abreast: bool) -> Any:
+    """A column's points, tolls and upper border, from those of a step earlier and its lowest cells then."""
+    q = point(axes, at) if real else (np.inf, 0.0, 0.0)
+    toll = rules.toll(rule, q) if real else 0.0
+    (x, y, z), tolls, (values, weights) = earlier
+    z = _enter(z, q[2], abreast) if len(axes) == 3 else z
+    qs = _enter(x, q[0], abreast), _enter(y, q[1], abreast), z
+    above = _enter(values, edge + toll, abreast), _enter(weights, 1.0, abreast)
+    return qs, _enter(tolls, toll, abreast), above, edge + toll
+
+
+@routine
+def _run(
+    rule: Any, table: Any, height: int, axes: Any, start: int, n: int, lag: int, limit: float, desk: Desk
+) -> bool:
+    """Take a curve past the seated points. Return false if it is halted, or all are beyond the limit.
+
+    ``lag`` is the last lane in use where they are staggered, and negative where they are abreast. A point at
+    infinity that is free to skip leaves the border as it is, so waiting lanes meet such points, and one of
+    them makes an odd length even.
+    """
+    abreast, zeros, ones = lag < 0, full(0.0, LANES), full(1.0, LANES)
+    for at in range(0, height * _ROW, _ROW):
+        _keep(rule, table, at, (load(table, at + _BORDER, LANES), ones))
+    near = far = load(table, (height - 1) * _ROW + _BORDER, LANES), ones
+    near_q = far_q = full(np.inf, LANES), zeros, zeros
+    near_toll = far_toll = zeros
+    top, edge = (_enter(far[0], 0.0, abreast), ones), 0.0
+    for step in range((n + 1) // 2 + max(lag, 0)):
+        j, corner = min(2 * step - (n & 1), n - 2), top
+        near_q, near_toll, near, edge = _column(
+            rule, axes, start + j, j >= 0, (near_q, near_toll, near), edge, abreast
+        )
+        far_q, far_toll, top, edge = _column(
+            rule, axes, start + j + 1, j + 1 >= 0, (far_q, far_toll, far), edge, abreast
+        )
+        far = top
+        for at in range(0, height * _ROW, _ROW):
+            z = load(table, at + _Z, LANES) if len(axes) == 3 else zeros
+            p = load(table, at + _X, LANES), load(table, at + _Y, LANES), z
+            toll, left, above = load(table, at + _TOLL, LANES), _cells(table, at), near
+            near = rules.step(rule, minus(near_q, p), corner, above, left, (toll, near_toll))
+            far = rules.step(rule, minus(far_q, p), above, far, near, (toll, far_toll))
+            _keep(rule, table, at, far)
+            corner = left
+        if (step + 1) % _CHECK_EVERY == 0:
+            if halted(desk, 2 * _CHECK_EVERY * LANES * height):
+                return False
+            if limit < np.inf and not rules.weighted(rule):
+                least = minimum(top[0], near[0])  # every way to the end passes these or the column
+                for at in range(0, height * _ROW, _ROW):
+                    least = minimum(load(table, at, LANES), least)
+                if rules.finish(rule, smallest(least)) > limit:
+                    return False
+    return True
 
 
 @inline
 def _distance(rule: Any, table: Any, at: int) -> float:
-    return rules.finish(
-        rule, table[at] - math.log2(table[at + _WEIGHT]) if rules.weighted(rule) else table[at]
-    )
-
-
-@inline
-def _advance(
-    rule: Any, table: Any, height: int, globe: bool, q: Any, toll: Any, corner: Any, above: Any
-) -> Any:
-    """Move the column on to the point ``q``, and return its lowest cells."""
-    for at in range(0, height * _ROW, _ROW):
-        offset, left = minus(q, _vector_of_points(table, at + _X, LANES, globe)), _cells(table, at)
-        above = rules.step(rule, offset, corner, above, left, (load(table, at + _TOLL, LANES), toll))
-        _keep(rule, table, at, above)
-        corner = left
-    return above
-
-
-@inline
-def _hopeless(rule: Any, table: Any, height: int, least: Any, limit: float) -> bool:
-    """Whether every way through the column already costs more than the limit."""
-    if limit == np.inf or rules.weighted(rule):
-        return False
-    for at in range(0, height * _ROW, _ROW):
-        least = minimum(load(table, at, LANES), least)
-    return rules.finish(rule, smallest(least)) > limit
+    cell = table[at] - math.log2(table[at + _WEIGHT]) if rules.weighted(rule) else table[at]
+    return rules.finish(rule, cell)
 
 
 @routine
-def _abreast(rule: Any, table: Any, height: int, axes: Any, start: int, count: int, limit: float) -> bool:
-    """Take one curve past those seated in the table. Return false if all are beyond the limit."""
-    values, weights = _border(0.0)
-    for at in range(0, height * _ROW, _ROW):
-        values += load(table, at + _TOLL, LANES)
-        _keep(rule, table, at, (values, weights))
-    edge = 0.0
-    for j in range(count):
-        q = point(axes, start + j)
-        toll = rules.toll(rule, q)
-        _advance(rule, table, height, len(axes) == 3, q, toll, _border(edge), _border(edge + toll))
-        edge += toll
-        if (j + 1) % _CHECK_EVERY == 0 and _hopeless(rule, table, height, full(edge, LANES), limit):
-            return False
-    return True
-
-
-@routine
-def _staggered(
-    rule: Any, table: Any, a: Curves, i: int, b: Curves, j: int, limit: float, desk: Desk
-) -> float:
-    """One pair, with the curve of ``a`` spread over the lanes."""
-    (a_start, n), (b_start, m) = extent(a, i), extent(b, j)
-    height, globe = (n + LANES - 1) // LANES, len(a.axes) == 3
-    edge = 0.0
+def staggered(rule: Any, table: Any, short: Any, long: Any, limit: float, desk: Desk) -> float:
+    """One pair, each curve given as (axes, start, count). The short one is spread over the lanes."""
+    axes, start, m = short
+    height, edge = (m + LANES - 1) // LANES, 0.0
     for lane in range(LANES):
-        edge = _seat(rule, table, lane, height, a.axes, a_start + lane * height, a_start + n - 1, edge)
-
-    # The other curve is laid out backwards, so that one load gives each lane its point. Around it lie points
-    # at infinity that are free to skip, which leave a waiting lane's border as it is.
-    size, stream = m + 2 * LANES, table[height * _ROW :]
-    for k in range(size):
-        real = LANES <= k < LANES + m
-        q = point(b.axes, b_start + m - 1 + LANES - k) if real else (np.inf, 0.0, 0.0)
-        stream[k], stream[size + k], stream[2 * size + k] = q
-        stream[3 * size + k] = rules.toll(rule, q) if real else 0.0
-
-    last_lane, edge = (n - 1) // height, 0.0
-    lowest = _cells(table, (height - 1) * _ROW)
-    above = shifted(lowest[0], edge), lowest[1]
-    for step in range(m + last_lane):
-        k = m - 1 + LANES - step
-        edge += stream[3 * size + k]
-        corner, above = above, (shifted(lowest[0], edge), shifted(lowest[1], 1.0))
-        qs, tolls = _vector_of_points(stream, k, size, globe), load(stream, 3 * size + k, LANES)
-        lowest = _advance(rule, table, height, globe, qs, tolls, corner, above)
-        if (step + 1) % _CHECK_EVERY == 0 and (
-            halted(desk, _CHECK_EVERY * n) or _hopeless(rule, table, height, above[0], limit)
-        ):
-            return np.inf
-    return _distance(rule, table, (n - 1) % height * _ROW + last_lane)
+        edge = _seat(rule, table, lane, height, axes, start + lane * height, start + m - 1, edge)
+    lag, row = divmod(m - 1, height)
+    reached = _run(rule, table, height, long[0], long[1], long[2], lag, limit, desk)
+    return _distance(rule, table, row * _ROW + lag) if reached else np.inf
 
 
 @inline
-def _staggered_steps(n: int, m: int) -> int:
-    """The cost of a pair, in vectors of cells, with an allowance for seating and for each column."""
-    return (min(n, m) + LANES) * (max(n, m) // LANES + 2) + max(n, m) // 2
+def first_aligned(desk: Desk) -> Any:
+    """The first of the desk's floats that starts a line of the processor's cache."""
+    return -np.int64(desk.reals.ctypes.data) % 64 // 8
 
 
-@kernel
+@inline
+def _sooner_abreast(n: int, b: Curves, columns: Any, height: int) -> bool:
+    """Whether a curve of ``n`` points is sooner done with these others abreast than with each staggered."""
+    steps = 0
+    for column in columns:
+        m = extent(b, column)[1]
+        steps += (max(n, m) + 2 * LANES) * (min(n, m) // LANES + 3) + 3 * min(n, m)
+    return height <= _TALLEST and n * (height + 2) <= steps
+
+
+@uncounted_kernel
 def sweep(
     rule: Any, a: Curves, rows: Any, b: Curves, columns: Any, wanted: Any, limit: float, desk: Desk, out: Any
 ) -> None:
     """Fill ``out[r, :wanted[r]]``. A value above the limit may come out as infinity."""
-    table = desk.reals[-np.int64(desk.reals.ctypes.data) % 64 // 8 :]  # aligned with the cache's lines
+    table = desk.reals[first_aligned(desk) :]
     for first in range(0, len(columns), LANES):
-        stop, height = min(first + LANES, len(columns)), 0
+        stop, tallest = min(first + LANES, len(columns)), 0
         for c in range(first, stop):
-            height = max(height, extent(b, columns[c])[1])
-        spare, seated = table[height * _ROW if height <= _TALLEST else 0 :], False
+            tallest = max(tallest, extent(b, columns[c])[1])
+        spare = table[tallest * _ROW if tallest <= _TALLEST else 0 :]
+        for lane in range(LANES if tallest <= _TALLEST else 0):
+            own, m = extent(b, columns[min(first + lane, stop - 1)])
+            _seat(rule, table, lane, tallest, b.axes, own, own + m - 1, 0.0)
         for r in range(len(rows)):
             start, n = extent(a, rows[r])
-            end, steps = min(stop, wanted[r]), 0
+            end = min(stop, wanted[r])
+            abreast = _sooner_abreast(n, b, columns[first:end], tallest)
+            reached = abreast and _run(rule, table, tallest, a.axes, start, n, -1, limit, desk)
             for c in range(first, end):
-                steps += _staggered_steps(n, extent(b, columns[c])[1])
-            if height > _TALLEST or steps < n * height:
-                for c in range(first, end):
-                    longer = n >= extent(b, columns[c])[1]
-                    p, i, q, j = (a, rows[r], b, columns[c]) if longer else (b, columns[c], a, rows[r])
-                    out[r, c] = _staggered(rule, spare, p, i, q, j, limit, desk)
-                continue
-            for lane in range(0 if seated else LANES):
-                b_start, m = extent(b, columns[min(first + lane, stop - 1)])
-                _seat(rule, table, lane, height, b.axes, b_start, b_start + m - 1, 0.0)
-            seated = True
-            if halted(desk, n * height * (end - first)):
-                return
-            reached = _abreast(rule, table, height, a.axes, start, n, limit)
-            for c in range(first, end):
-                last = (extent(b, columns[c])[1] - 1) * _ROW + c - first
-                out[r, c] = _distance(rule, table, last) if reached else np.inf
+                own, m = extent(b, columns[c])
+                if abreast:
+                    out[r, c] = _distance(rule, table, (m - 1) * _ROW + c - first) if reached else np.inf
+                else:
+                    p, q = (a.axes, start, n), (b.axes, own, m)
+                    out[r, c] = staggered(rule, spare, p if n < m else q, q if n < m else p, limit, desk)

@@ -109,6 +109,7 @@ def make_measure(metric: Any, parameters: Mapping[str, Any], geographic: bool) -
     for one in row.missing(given):
         raise InputError(
             f"The metric {metric!r} needs the parameter {one.name}: {one.meaning}. It has no default, since "
-            "that would make a value depend on the other tracks."
+            f"that would make a value depend on the other tracks. Pass {one.name}=..., or to the command "
+            f"--metric {metric}:{one.name}=..."
         )
     return row.build(**settings)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wayprint.distances.matrix import matrix
 from wayprint.distances.measure import Indices, Measure
 from wayprint.distances.memory import fits
+from wayprint.distances.sketches import Sketched
 from wayprint.distances.table import METRICS, make_measure
 from wayprint.neighbors.scales import completed, to_learn
 from wayprint.neighbors.search import SHARE_SEARCHED, Index, nearest_in
@@ -18,6 +19,7 @@ from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import TrackClassifier
 
 _PARAMETERS = sorted({parameter.name for metric in METRICS.values() for parameter in metric.parameters})
+_LARGEST = 1e150  # its square is finite
 
 
 @stored("neighbors.NeighborsClassifier")
@@ -45,7 +47,10 @@ class NeighborsClassifier(TrackClassifier):
     parameters_ : dict
         The metric's parameters as they are used, ready to pass to :func:`wayprint.distance`.
     tracks_ : Trajectories
-        The labelled training tracks, with nothing but their ids, labels and positions.
+        The labelled training tracks, with nothing but their ids, labels and positions. The three metrics
+        that go through landmarks keep no positions.
+    sketches_ : (n, landmarks, values) float64 or None
+        What those three compare in their place.
     codes_ : (n,) int64
         The place of each one's label in ``classes_``.
 
@@ -59,7 +64,10 @@ class NeighborsClassifier(TrackClassifier):
 
     parameters_: dict[str, Any]
     tracks_: Trajectories
+    sketches_: NDArray[np.float64] | None
     codes_: NDArray[np.int64]
+
+    holds_training_points = True  # even a sketch tells roughly where its track ran
 
     def __init__(
         self,
@@ -92,16 +100,12 @@ class NeighborsClassifier(TrackClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    @property
-    def holds_training_points(self) -> bool:
-        return True
-
     def _given(self) -> dict[str, Any]:
         given = {name: value for name in _PARAMETERS if (value := getattr(self, name)) is not None}
         return {"debias": True} | given if self.metric == "soft_dtw" else given
 
     def _measure(self) -> Measure:
-        return make_measure(self.metric, self.parameters_, self.tracks_.geographic)
+        return make_measure(self.metric, self.parameters_, self.schema_.geographic)
 
     def _fit(self, tracks: Trajectories, codes: NDArray[np.int64]) -> None:
         if check_count("n_neighbors", self.n_neighbors) > len(tracks):
@@ -111,21 +115,18 @@ class NeighborsClassifier(TrackClassifier):
                 "so all of them vote on every track. Use a smaller n_neighbors.",
             )
         x, y = tracks.coordinates
-        labels = np.array([str(label) for label in self.classes_], dtype=object)[codes]
-        nothing = np.full(len(tracks), None)
-        self.tracks_ = Trajectories(
-            tracks.offsets,
-            ids=tracks.ids,
-            labels=labels,
-            groups=nothing,
-            x=x,
-            y=y,
-            geographic=tracks.geographic,
-        )
-        self.codes_ = codes
-        values = completed(self.metric, self._given(), self.tracks_, self.random_state, self.n_jobs)
-        make_measure(self.metric, values, tracks.geographic)
+        values = completed(self.metric, self._given(), tracks, self.random_state, self.n_jobs)
+        measure = make_measure(self.metric, values, tracks.geographic)
         self.parameters_ = {name: np.array(v, float) if np.ndim(v) else v for name, v in values.items()}
+        self.codes_ = codes
+        labels = np.array([str(label) for label in self.classes_], dtype=object)[codes]
+        names: dict[str, Any] = {"ids": tracks.ids, "labels": labels, "groups": np.full(len(tracks), None)}
+        if isinstance(measure, Sketched):
+            self.sketches_ = measure.sketch(tracks, self.n_jobs)
+            self.tracks_ = Trajectories(np.arange(len(tracks) + 1), **names)
+        else:
+            self.sketches_ = None
+            self.tracks_ = Trajectories(tracks.offsets, x=x, y=y, geographic=tracks.geographic, **names)
         self._index: Index | None = None
 
     def kneighbors(self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
@@ -157,18 +158,24 @@ class NeighborsClassifier(TrackClassifier):
         if len(tracks) == 0:
             distances, positions = np.empty((0, k)), np.empty((0, k), np.int64)
         elif X is None:
-            distances, positions = self._nearest(tracks, k + 1)
+            distances, positions = (index := self._indexed()).nearest(index, k + 1, self.n_jobs)
             others = np.argsort(positions == np.arange(len(tracks))[:, None], axis=1, kind="stable")[:, :k]
             distances, positions = (np.take_along_axis(a, others, axis=1) for a in (distances, positions))
         else:
-            distances, positions = self._nearest(tracks, k)
+            index = self._indexed()
+            distances, positions = index.nearest(index.queries(tracks, self.n_jobs), k, self.n_jobs)
         return (distances, positions) if return_distance else positions
 
-    def _nearest(self, tracks: Trajectories, k: int) -> Any:
-        # The index is built on first use and never saved, since kernels would have to trust all of it.
-        index = getattr(self, "_index", None) or Index.of(self._measure(), self.tracks_, self.n_jobs)
-        self._index = index
-        return index.nearest(tracks, k, self.n_jobs)
+    def _indexed(self) -> Index:
+        """The index is built on first use and never saved, since kernels would have to trust all of it."""
+        if index := getattr(self, "_index", None):
+            return index
+        measure = self._measure()
+        if isinstance(measure, Sketched) and self.sketches_ is not None:
+            self._index = Index(measure, measure.prepare_sketches(self.sketches_))
+        else:
+            self._index = Index.of(measure, self.tracks_, self.n_jobs)
+        return self._index
 
     def _predict_proba(self, tracks: Trajectories) -> NDArray[np.float64]:
         return _vote(self.codes_[self.kneighbors(tracks, return_distance=False)], len(self.classes_))
@@ -184,9 +191,8 @@ class NeighborsClassifier(TrackClassifier):
         if to_learn(self.metric, given) or any(len(train) < k for train, _ in splits):
             return None
         measure = make_measure(self.metric, given, tracks.geographic)
-        searched = sum(len(train) * len(test) for train, test in splits) * (
-            SHARE_SEARCHED if measure.bound else 1
-        )
+        share = SHARE_SEARCHED if measure.bound else 1
+        searched = share * sum(len(train) * len(test) for train, test in splits)
         if searched < len(tracks) ** 2 / (1 + measure.symmetric) or not fits(16 * len(tracks) ** 2):
             return None
         distances = matrix(measure, measure.prepare(tracks, self.n_jobs), None, self.n_jobs)
@@ -197,12 +203,16 @@ class NeighborsClassifier(TrackClassifier):
 
     def check_state(self) -> None:
         super().check_state()
-        tracks = self.tracks_
-        expect(len(tracks) and tracks.has_position and tracks.geographic == self.schema_.geographic, "tracks")
-        expect(self.schema_.has_position, "schema")
+        tracks, geographic = self.tracks_, self.schema_.geographic
+        expect(isinstance(tracks, Trajectories) and len(tracks) and self.schema_.has_position, "tracks")
         expect_array(self.codes_, "labels", np.int64, len(tracks), within=(0, len(self.classes_)))
         check_count("n_neighbors", self.n_neighbors)
-        self._measure()
+        if isinstance(self._measure(), Sketched):
+            values = 2 + geographic if self.metric == "nearest_point" else 1
+            shape = len(tracks), len(self.parameters_["landmarks"]), values
+            expect_array(self.sketches_, "sketches", np.float64, *shape, within=(-_LARGEST, _LARGEST))
+        else:
+            expect(tracks.has_position and tracks.geographic == geographic, "tracks")
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_index"}
