@@ -8,7 +8,7 @@ from pathlib import Path
 
 def data_folder():
     if "WAYPRINT_DATA" not in os.environ:
-        sys.exit("Set WAYPRINT_DATA to the folder of public data sets; see docs/benchmarks.md.")
+        sys.exit("Set WAYPRINT_DATA to the folder of public data sets; see docs/datasets.md.")
     return Path(os.environ["WAYPRINT_DATA"])
 
 

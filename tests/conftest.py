@@ -7,14 +7,24 @@ import pytest
 import wayprint as wp
 from wayprint import cli
 
+os.environ["MPLBACKEND"] = "Agg"
+
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of public data sets. Expected values that cannot be kept here lie beside it."""
+    """The folder of public data sets."""
     folder = os.environ.get("WAYPRINT_DATA")
     if not folder:
         pytest.skip("set WAYPRINT_DATA to the folder of public data sets")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def reference(data):
+    """Independent expected values on those data sets."""
+    if not (folder := data.parent / "reference").is_dir():
+        pytest.skip("there are no expected values beside WAYPRINT_DATA")
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -71,6 +71,8 @@ def evaluate(
     with running.session([*files, *(test or ()), reading.labels], [report, output]):
         from wayprint.io import write_table
 
+        if tiles:
+            wayprint.report.check_tiles(tiles)
         methods = build_all("--method", method or ["auto"], METHODS, running.seed, checkpoint)
         tracks = reading.read(files)
         evaluation = wayprint.evaluate(

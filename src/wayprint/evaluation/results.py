@@ -98,6 +98,15 @@ class Result:
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
     @property
+    def commonest_confusions(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Pairs of a true and a wrongly predicted class, and their counts, the commonest first."""
+        made = self.predictions
+        mistakes = np.c_[made.truth, made.predicted][made.right == 0]
+        pairs, counts = np.unique(mistakes, axis=0, return_counts=True)
+        order = np.argsort(-counts, kind="stable")
+        return pairs[order], counts[order]
+
+    @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval for the accuracy."""
         return self.intervals["accuracy"]

@@ -58,13 +58,12 @@ def _classes(result: Result) -> str:
 
 
 def _confusions(result: Result) -> str:
-    classes, made = result.protocol.classes, result.predictions
+    classes = result.protocol.classes
     if len(classes) <= _MOST_CLASSES_SHOWN:
         rows = [
             [label, *(f"{n:,}" for n in row)] for label, row in zip(classes, result.confusion, strict=True)
         ]
         return table(["true \\ predicted", *classes], rows)
-    pairs, counts = np.unique(np.c_[made.truth, made.predicted][made.right == 0], axis=0, return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")[:_MOST_CLASSES_SHOWN]
-    rows = [[*classes[pairs[k]], f"{counts[k]:,}"] for k in commonest]
+    pairs, counts = (values[:_MOST_CLASSES_SHOWN] for values in result.commonest_confusions)
+    rows = [[*classes[pair], f"{count:,}"] for pair, count in zip(pairs, counts, strict=True)]
     return table(["true class", "taken for", "times"], rows) if rows else ""

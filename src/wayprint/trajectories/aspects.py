@@ -1,6 +1,7 @@
 """Aspects: what is known of each point besides its position and time."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,11 @@ def frozen(values: Any, dtype: Any) -> NDArray[Any]:
     view = np.ascontiguousarray(values, dtype=dtype).view()
     view.flags.writeable = False
     return view
+
+
+@lru_cache(maxsize=32)
+def _positions(categories: tuple[str, ...]) -> dict[str, int]:
+    return {category: code for code, category in enumerate(categories)}
 
 
 @stored("trajectories.Aspect")
@@ -51,9 +57,12 @@ class Aspect:
         """Nominal values as positions in other categories: -1 where they lack the value, NaN if missing."""
         if categories == self.categories:
             return self.values
-        position = {category: code for code, category in enumerate(categories)}
-        table = np.array([*(position.get(category, -1) for category in self.categories), np.nan])
-        return table[np.nan_to_num(self.values, nan=-1).astype(np.int64)]
+        codes, position = np.nan_to_num(self.values, nan=-1).astype(np.int64), _positions(categories)
+        table, used = np.full(len(self.categories) + 1, np.nan), np.zeros(len(self.categories) + 1, bool)
+        used[codes] = True
+        present = np.flatnonzero(used[:-1]).tolist()
+        table[present] = [position.get(self.categories[code], -1) for code in present]
+        return table[codes]
 
     def spell(self, value: float) -> str:
         """One value as a person would write it."""
