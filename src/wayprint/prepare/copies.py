@@ -1,6 +1,7 @@
 """Noisy copies of tracks, as in the Simulated Car-Bus set of *Classifying Spatial Trajectories*."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -55,21 +56,22 @@ def add_noisy_copies(
     sources = np.repeat(np.arange(len(tracks)), counts)
     result = with_source_groups(tracks)[sources]
     number = np.arange(len(sources)) - np.searchsorted(sources, sources)
-    shifts = np.zeros((result.n_points, 2))
+    x, y = (values.copy() for values in result.coordinates)
     for track in np.flatnonzero(number):
         # Seeded by the track itself, so that its copies do not depend on the tracks around it.
         digest = int.from_bytes(tracks.fingerprints[sources[track]])
         steps = np.random.default_rng([seed, number[track], digest]).normal(size=(result.lengths[track], 2))
         steps[0] *= offset
         steps[1:] *= drift
-        shifts[result.offsets[track] : result.offsets[track + 1]] = steps.cumsum(axis=0)
-
-    x, y = result.coordinates
-    if tracks.geographic:
-        east, north = geometry.east_north(x, y)
-        moved = np.column_stack(result.axes) + east * shifts[:, :1] + north * shifts[:, 1:]
-        x, y = np.where(result.per_point(number > 0), geometry.from_space(tuple(moved.T)), (x, y))
-    else:
-        x, y = x + shifts[:, 0], y + shifts[:, 1]
+        own = slice(*result.offsets[track : track + 2])
+        x[own], y[own] = _shifted(x[own], y[own], steps.cumsum(axis=0), tracks.geographic)
     result = result.replace(x=x, y=y, columns={**result.columns, "copy": number})
     return recorded(result, "add_noisy_copies", copies=copies, offset=offset, drift=drift, seed=seed)
+
+
+def _shifted(x: Any, y: Any, shifts: Any, geographic: bool) -> tuple[Any, Any]:
+    if not geographic:
+        return x + shifts[:, 0], y + shifts[:, 1]
+    east, north = geometry.east_north(x, y)
+    moved = np.column_stack(geometry.to_space(x, y, True)) + east * shifts[:, :1] + north * shifts[:, 1:]
+    return geometry.from_space(tuple(moved.T))
