@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from wayprint.cli.inputs import Reading
-from wayprint.cli.printing import print_json
+from wayprint.cli.printing import print_json, print_text
 from wayprint.cli.session import Running
 from wayprint.runtime.errors import collecting, counted
-from wayprint.runtime.text import printable, table
+from wayprint.runtime.text import table
 
 _MOST_CLASSES_SHOWN = 20
 
@@ -44,7 +44,7 @@ def inspect(
         print_json(summary | {"warnings": [{"code": each.code, "message": each.message} for each in notices]})
     else:
         parts = _overview(summary), _spreads(summary), _classes(summary), _dropped(summary)
-        print("\n\n".join(printable("\n".join(lines)) for lines in map(list, parts)))
+        print_text("\n\n".join(map("\n".join, parts)))
 
 
 def _overview(summary: dict[str, Any]) -> Iterator[str]:

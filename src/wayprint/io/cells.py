@@ -22,6 +22,9 @@ class Cells:
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     doubled_quotes: bool = False
+    typed: NDArray[np.bool_] | None = (
+        None  # the cells that were numbers, so that their point is a decimal one
+    )
 
     @classmethod
     def of(cls, values: Iterable[Any]) -> "Cells":
@@ -41,7 +44,8 @@ class Cells:
         return len(self.starts)
 
     def __getitem__(self, rows: Any) -> "Cells":
-        return replace(self, starts=self.starts[rows], ends=self.ends[rows])
+        typed = None if self.typed is None else self.typed[rows]
+        return Cells(self.data, self.starts[rows], self.ends[rows], self.doubled_quotes, typed)
 
     def texts(self) -> list[str]:
         """The cells as strings. An accent is one character with its letter, however it was stored."""
@@ -103,7 +107,8 @@ def _from_list(values: Sequence[Any]) -> Column:
         numbers = np.array(values, np.float64)
         if int not in kinds or not (np.abs(numbers) >= 2**53).any():  # a float would round a long id
             return numbers
-    return Cells.of(values)
+    typed = np.array([type(value) is float for value in values]) if float in kinds else None
+    return replace(Cells.of(values), typed=typed)
 
 
 def text_at(column: Column, row: int) -> str:

@@ -80,8 +80,8 @@ class Clock:
             if len(rows := np.flatnonzero(found.kinds == OTHER)):
                 values, words = numbers.read(column[rows], lambda row: where(int(rows[row])))
                 found.seconds[rows], found.kinds[rows] = _finite(values), np.isfinite(values) * _NUMBER
-                found.kinds[rows[words]] = OTHER
-                dates.read_named_months(column, found, rows[words])
+                if len(words):
+                    dates.read_rarer(column, found, rows[words], self.order == "ymd")
         else:
             kind = {"M": DATE | CLOCK, "m": CLOCK}.get(column.dtype.kind, _NUMBER)
             seconds = _finite(column.astype(np.float64)) if kind == _NUMBER else dates.seconds_of(column)

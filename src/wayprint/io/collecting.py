@@ -196,15 +196,16 @@ class Collector:
     def settle(self, single: bool) -> None:
         """Make the decisions that wait for the last row. ``single`` is whether there was one table."""
         source = self._first if single else "The input"
+        remarks = "; ".join(map(str, self.tally.remarks))
         if self._rows == 0:
-            raise InputError(f"{source} has no rows of data. It needs one row a point, below a header.")
+            advice = f"There are only {remarks}." if remarks else "It needs one row a point, below a header."
+            raise InputError(f"{source} has no rows of data. {advice}")
         if self._kept == 0 or (
             too_many(self._rows - self._kept, self._rows, 0.8) and not self.options.predicting
         ):
             raise InputError(
                 f"{source} has only {self._kept:,} usable rows of {self._rows:,}: "
-                f"{'; '.join(map(str, self.tally.remarks))}. Check the columns of coordinates and ids, or "
-                "take those rows out."
+                f"{remarks}. Check the columns of coordinates and ids, or take those rows out."
             )
         self.clock.settle()
         for aspect in self.aspects.values():

@@ -1,6 +1,7 @@
 """Dates and times of day in their usual spellings, as seconds from 1970 or from midnight."""
 
 import re
+import unicodedata
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -41,20 +42,28 @@ def read_dates(cells: Cells, year_first: bool = False) -> Dates:
     return dates
 
 
-def read_named_months(cells: Cells, dates: Dates, rows: NDArray[np.int64]) -> None:
-    """Fill in those of the rows that name their month, such as "31 Jan 2024 08:10"."""
+def read_rarer(cells: Cells, dates: Dates, rows: NDArray[np.int64], year_first: bool) -> None:
+    """Fill in those of the rows that have unusual spaces or digits, or that name their month."""
     words, codes = distinct(cells[rows])
-    words = [word if _names_a_day(word) else "" for word in words]
-    if not any(words):
+    words = [unicodedata.normalize("NFKC", word) for word in words]
+    found = read_dates(Cells.of(re.sub(r"(?i)([ap])\. ?m\.", r"\1m", word) for word in words), year_first)
+    _read_named_months(words, found)
+    dates.seconds[rows], dates.month_first[rows] = found.seconds[codes], found.month_first[codes]
+    dates.kinds[rows] = found.kinds[codes]
+
+
+def _read_named_months(words: list[str], dates: Dates) -> None:
+    rows = [row for row, word in enumerate(words) if _names_a_day(word)]
+    if not rows:
         return
     import pandas as pd
 
     # JavaScript's "GMT+0100 (CET)" is an hour ahead, where POSIX would put it an hour behind.
-    words = [re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \([^()]*\)$", "", word) for word in words]
+    words = [re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \([^()]*\)$", "", words[row]) for row in rows]
     with warnings.catch_warnings(action="ignore"):
         parsed = pd.to_datetime(words, format="mixed", dayfirst=True, utc=True, errors="coerce")
-    seconds = seconds_of(parsed.tz_localize(None).to_numpy())[codes]
-    kinds = np.array([DATE | CLOCK | (ZONED if _ZONE.search(word) else 0) for word in words])[codes]
+    seconds = seconds_of(parsed.tz_localize(None).to_numpy())
+    kinds = np.array([DATE | CLOCK | (ZONED if _ZONE.search(word) else 0) for word in words])
     dates.seconds[rows] = dates.month_first[rows] = seconds
     dates.kinds[rows] = np.where(np.isnan(seconds), OTHER, kinds)
 

@@ -18,7 +18,7 @@ from wayprint.io.cells import Cells
 from wayprint.io.names import MOST_TITLE_ROWS, header_score
 from wayprint.io.octets import byte_at, skip
 from wayprint.io.options import Options
-from wayprint.io.streams import name_of, utf8_blocks
+from wayprint.io.streams import ahead, name_of, utf8_blocks
 from wayprint.io.tables import CHUNK_ROWS, Chunk, Table
 from wayprint.runtime.errors import InputError, counted
 from wayprint.runtime.kernels import inline, uncounted_kernel
@@ -40,7 +40,7 @@ def open_table(path: Path, options: Options) -> Table:
     def chunks(wanted: Sequence[str]) -> Iterator[Chunk]:
         slots = np.array([wanted.index(column) if column in wanted else -1 for column in names], np.int64)
         body = chain([head[sum(map(len, lines[:used])) :]], blocks)
-        for cells, numbers, kinds in _rows(name, body, ord(separator), slots, used + 1):
+        for cells, numbers, kinds in ahead(path, _rows(name, body, ord(separator), slots, used + 1)):
             chunk = Chunk(dict(zip(wanted, cells, strict=True)), _by_line(name, numbers))
             yield _checked(table, chunk, kinds) if kinds.any() else chunk
 

@@ -1,7 +1,6 @@
 """Workbooks, through calamine."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -13,25 +12,27 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
-from wayprint.io import limits, names
+from wayprint.io import names
 from wayprint.io.cells import column_of, spell
+from wayprint.io.excel_size import check_size
 from wayprint.io.options import Options
 from wayprint.io.streams import whole
 from wayprint.io.tables import Chunk, Table
 from wayprint.runtime.errors import InputError, listed
 from wayprint.trajectories import Remark
 
-_COLUMN = re.compile(rb"""\sr\s*=\s*["']\$?([A-Za-z]+)""")
-_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z$]*(\d+)""")
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
 
 def open_table(path: Path, options: Options) -> Table:
     content = whole(path)
     with _explained(path):
-        _check_size(str(path), content)
+        check_size(str(path), content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {title: _rows(book.get_sheet_by_name(title)) for title in _titles(path, book, options.sheet)}
+        sheets = {
+            title: _rows(book.get_sheet_by_name(title, load_merged_cells=True))
+            for title in _titles(path, book, options.sheet)
+        }
     headers = {title: _header(rows, options) for title, rows in sheets.items() if rows}
     if not headers:
         raise InputError(f"{path} is empty. It needs a header row, and then one row a point.")
@@ -82,27 +83,6 @@ def _header(rows: list[tuple[int, list[Any]]], options: Options) -> tuple[int, i
     texts = ([cell for cell in row if type(cell) is str] for _, row in islice(rows, names.MOST_TITLE_ROWS))
     scores = [names.header_score(row, options) for row in texts]
     return max(scores), int(np.argmax(scores))
-
-
-def _check_size(name: str, content: bytes) -> None:
-    """calamine unpacks whatever it is given, and allots every cell up to the farthest that is named."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        unpacked, cells = sum(member.file_size for member in archive.infolist()), 0
-        limits.check_unpacked(name, unpacked, len(content))
-        limits.check_document(name, unpacked)
-        for member in archive.infolist():
-            with archive.open(member) as file:
-                text = file.read(member.file_size + 1)  # a member that lies about its size fails its checksum
-            letters = max(
-                {*_COLUMN.findall(text)}, key=lambda found: (len(found), found.upper()), default=b"A"
-            )
-            width = sum((letter % 32) * 26**place for place, letter in enumerate(letters[:-9:-1]))
-            cells += width * max((int(row[:12]) for row in {*_ROW.findall(text)}), default=0)
-    if cells > limits.MOST_SHEET_CELLS:
-        raise InputError(
-            f"{name} spans {cells:,} cells, and the limit is {limits.MOST_SHEET_CELLS:,}. Delete the rows "
-            "and columns beyond the table, or save it as CSV."
-        )
 
 
 @contextmanager

@@ -85,7 +85,7 @@ def _pandas_column(series: Any) -> Column:
         codes, values = series.factorize()
     except TypeError:  # lists and the like cannot be hashed
         return Cells.of(series)
-    return Cells.of([*values.tolist(), ""])[codes]
+    return column_of([*values.tolist(), None])[codes]
 
 
 def _from_movingpandas(collection: Any, options: Options) -> Table:

@@ -38,9 +38,14 @@ def open_table(path: Path, options: Options) -> Table:
 
     geometries = [_geometry(item) for item in items]
     rows = [_member(item, "properties") for item in items]
-    lines = any(each.get("type") in _LINES for each in geometries)
-    parts = [_parts(each, lines, where, number) for number, each in enumerate(geometries)]
-    shapes = _shapes(parts, lines, where)
+    # Among lines, a point that has the properties of one is a track. Any other is a waypoint.
+    pairs = list(zip(geometries, map(frozenset, rows), strict=True))
+    lines = {keys for geometry, keys in pairs if geometry.get("type") in _LINES}
+    parts = [
+        _parts(geometry, not lines or keys in lines, where, number)
+        for number, (geometry, keys) in enumerate(pairs)
+    ]
+    shapes = _shapes(parts, bool(lines), where)
     if lines:
         rows = [_with_series(*each, len(items) > 1) for each in zip(items, geometries, rows, strict=True)]
         shapes.along |= _series(rows, shapes, where)
@@ -90,15 +95,17 @@ def _geometry(item: dict[str, Any]) -> dict[str, Any]:
     return _member(item, "temporalGeometry") or _member(item, "geometry") or (item if bare else {})
 
 
-def _parts(geometry: dict[str, Any], lines: bool, where: Where, feature: int) -> list[Any]:
+def _parts(geometry: dict[str, Any], points: bool, where: Where, feature: int) -> list[Any]:
     """The runs of positions in a geometry."""
     kind, coordinates = geometry.get("type"), geometry.get("coordinates", [])
-    if geometry and kind not in (_LINES if lines else ("Point",)):
+    if geometry and kind not in _LINES and not (points and kind == "Point"):
         return []
     if kind == "MovingGeometryCollection":
         parts = [_member(prism, "coordinates", list) for prism in _member(geometry, "prisms", list)]
     else:
-        parts = coordinates if kind == "MultiLineString" else [coordinates if lines else [coordinates]]
+        parts = (
+            coordinates if kind == "MultiLineString" else [[coordinates] if kind == "Point" else coordinates]
+        )
     if type(parts) is not list or any(
         type(part) is not list or {*map(type, part)} - {list} for part in parts
     ):

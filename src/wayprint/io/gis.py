@@ -67,7 +67,7 @@ def with_geometry(table: Table, geometries: Any, crs: Any, numbers: Iterable[Any
 
     kinds = np.where(shapely.is_empty(geometries), _NONE, shapely.get_type_id(geometries))
     lines = np.isin(kinds, _LINES).any()
-    usable = np.isin(kinds, _LINES if lines else _POINT)
+    usable = np.isin(kinds, (*_LINES, _POINT))
     geometries = np.where(usable, geometries, None)
     points, owners = shapely.get_coordinates(geometries, include_z=True, return_index=True)
     sizes = np.bincount(owners, minlength=len(kinds))

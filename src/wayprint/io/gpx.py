@@ -87,7 +87,7 @@ class _Reader:
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text.append
-        parser.EntityDeclHandler = lambda *_: self._refuse("GPX declares no entities. Take them out")
+        parser.StartDoctypeDeclHandler = self._doctype
         try:
             parser.Parse(content.decode(encoding) if encoding else content, True)
         except InputError:
@@ -98,6 +98,10 @@ class _Reader:
 
     def _refuse(self, why: str) -> None:
         raise InputError(f"{self.path}, line {self._parser.CurrentLineNumber}: {why}.") from None
+
+    def _doctype(self, name: str, system: Any, public: Any, declarations: bool) -> None:
+        if declarations:  # they can expand without end
+            self._refuse("GPX declares no entities. Take the DOCTYPE out")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         name, depth = tag.rpartition(":")[2], len(self._open)

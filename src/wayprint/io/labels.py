@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,14 @@ from wayprint.io.layout import Tell, check_distinct
 from wayprint.io.numbers import Numbers
 from wayprint.io.options import Options
 from wayprint.io.roster import joined_ids
-from wayprint.io.sources import open_one
+from wayprint.io.sources import FORMATS, open_one
+from wayprint.io.streams import bare, ending_of
 from wayprint.io.tables import Chunk, Table, Tally
 from wayprint.prepare.editing import remark_on_tracks
 from wayprint.runtime.errors import InputError, listed, notify
 from wayprint.trajectories import Remark, Trajectories
 
+_FILES = ("file", "filename")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 
 
@@ -67,6 +70,7 @@ class Labels:
         places: list[tuple[Chunk, int]] = []
         for chunk in chunks:
             for row, name in enumerate(as_cells(joined_ids([chunk.columns[key] for key in keys])).texts()):
+                name = _without_ending(name) if names.key(keys[0]) in _FILES else name
                 self._rows[_key(name)].append(len(places))
                 places.append((chunk, row))
             for role, column in self.columns.items():
@@ -87,7 +91,7 @@ class Labels:
         same = [names.find(name, table.names) for name in np.atleast_1d(of_points or []).tolist()]
         if same and all(same):
             return [name for name in same if name]
-        files = [name for name in table.names if names.key(name) in ("file", "filename", "name")]
+        files = [name for name in table.names if names.key(name) in (*_FILES, "name")]
         if found := names.usual("id", table.names) or files:
             return found[:1]
         raise InputError(
@@ -167,6 +171,10 @@ class Labels:
         starts, ends = (bound[list(owners)] for bound in self._times)
         labels = [self._values["label"][row] for row in owners]
         return prepare.label_by_intervals(tracks, list(owners.values()), starts, ends, labels)
+
+
+def _without_ending(name: str) -> str:
+    return bare(Path(name)).as_posix() if ending_of(Path(name)) in FORMATS else name
 
 
 def _key(name: str) -> str:

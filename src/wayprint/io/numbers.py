@@ -34,50 +34,72 @@ _DEGREES = re.compile(
 _LONGEST = 400
 
 
+Read = tuple[NDArray[np.float64], NDArray[np.int64]]
+
+
 class Numbers:
     """Reads the numbers of one table, and remembers which decimal mark it has shown."""
 
     def __init__(self, decimal: str | None = None) -> None:
         self._given = decimal
         self._seen: str | None = None
+        self._doubt: InputError | None = None  # about a cell whose point was taken on trust
 
-    def read(
-        self, column: Column, where: Callable[[int], str], degrees: bool = False
-    ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    def read(self, column: Column, where: Callable[[int], str]) -> Read:
         """The values, NaN where there is none, and the rows that hold something other than a number."""
-        if not isinstance(column, Cells):
-            if column.dtype.kind in "Mm":
-                return np.full(len(column), np.nan), np.flatnonzero(~np.isnat(column))
-            return column.astype(np.float64, copy=False), np.empty(0, np.int64)
-        values, marks = np.empty(len(column)), np.empty(len(column), np.uint8)
-        shown = _parse(*column.spans, values, marks)
-        others = np.flatnonzero(marks == _OTHER) if shown >> _OTHER & 1 else np.empty(0, np.int64)
-        if len(others):
-            words, codes = distinct(column[others])
-            parsed = np.array([_spelled(word, degrees) for word in words])[codes]
-            values[others], marks[others] = parsed.T
-            shown |= sum(1 << mark for mark in set(marks[others].tolist()))
-            others = others[marks[others] == _OTHER]
-        if not degrees:
-            self._scale_thousands(column, values, marks, shown, where)
-        return values, others
+        return self.read_together([column], where)[0]
 
-    def _scale_thousands(
-        self, cells: Cells, values: Any, marks: Any, shown: int, where: Callable[[int], str]
-    ) -> None:
-        own = "." if shown >> _POINT & 1 else "," if shown >> _COMMA & 1 else None
-        self._seen = own or self._seen
-        mark = self._given or self._seen
-        if mark is None and shown >> _MAYBE_COMMA & 1:
-            row = int((marks == _MAYBE_COMMA).argmax())
-            raise InputError(
-                f"{where(row)}: the comma in {quoted(cells, row)} could mark decimals or thousands. "
-                "Say which sign marks decimals, with --decimal , or --decimal ."
-            )
-        grouping = _MAYBE_POINT if mark == "," else _MAYBE_COMMA
-        if shown >> grouping & 1:
-            rows = marks == grouping
-            values[rows] = np.round(values[rows] * 1000)
+    def read_together(
+        self, columns: list[Column], where: Callable[[int], str], degrees: bool = False
+    ) -> list[Read]:
+        """The same for several columns, any of which may show the decimal mark of all."""
+        parsed = [_parsed(column, degrees) for column in columns]
+        own = ["." if shown >> _POINT & 1 else "," if shown >> _COMMA & 1 else None for *_, shown in parsed]
+        self._seen = next(filter(None, own), self._seen)
+        if self._doubt and self._seen == ",":
+            raise self._doubt
+        for column, (values, marks, _, shown), seen in zip(columns, parsed, own, strict=True):
+            mark = self._given or seen or self._seen
+            if degrees:  # they never reach a thousand
+                break
+            if mark is None and shown >> _MAYBE_COMMA & 1:
+                raise _unclear(column, marks == _MAYBE_COMMA, where)
+            if mark is None and shown >> _MAYBE_POINT & 1:
+                self._doubt = self._doubt or _unclear(column, marks == _MAYBE_POINT, where)
+            grouping = _MAYBE_POINT if mark == "," else _MAYBE_COMMA
+            if shown >> grouping & 1:
+                rows = marks == grouping
+                values[rows] = np.round(values[rows] * 1000)
+        self._doubt = None if self._seen else self._doubt
+        return [(values, others) for values, _, others, _ in parsed]
+
+
+def _unclear(column: Column, rows: Any, where: Callable[[int], str]) -> InputError:
+    row = int(rows.argmax())
+    return InputError(
+        f"{where(row)}: the sign in {quoted(column, row)} could mark decimals or thousands. Say which marks "
+        "decimals, with --decimal , or --decimal ."
+    )
+
+
+def _parsed(column: Column, degrees: bool) -> tuple[NDArray[np.float64], Any, NDArray[np.int64], int]:
+    """The values, each cell's mark, the rows that are no numbers, and the marks that occur, as bits."""
+    others = np.empty(0, np.int64)
+    if not isinstance(column, Cells):
+        if column.dtype.kind in "Mm":
+            return np.full(len(column), np.nan), None, np.flatnonzero(~np.isnat(column)), 0
+        return column.astype(np.float64, copy=False), None, others, 0
+    values, marks = np.empty(len(column)), np.empty(len(column), np.uint8)
+    shown = _parse(*column.spans, values, marks)
+    if shown >> _OTHER & 1:
+        others = np.flatnonzero(marks == _OTHER)
+        words, codes = distinct(column[others])
+        values[others], marks[others] = np.array([_spelled(word, degrees) for word in words])[codes].T
+    if column.typed is not None:
+        marks[column.typed] = _PLAIN
+    if len(others) or column.typed is not None:
+        shown = sum(1 << mark for mark in np.unique(marks).tolist())
+    return values, marks, others[marks[others] == _OTHER], shown
 
 
 def _spelled(word: str, degrees: bool) -> tuple[float, int]:

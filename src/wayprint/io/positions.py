@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from wayprint.io.cells import quoted, text_at
+from wayprint.io.cells import quoted
 from wayprint.io.layout import Layout
 from wayprint.io.numbers import Numbers
 from wayprint.io.projections import to_globe
 from wayprint.io.tables import Chunk, Tally, too_many
+from wayprint.io.vocabulary import distinct
 from wayprint.runtime.errors import InputError
 from wayprint.trajectories import geometry
 
@@ -27,9 +28,8 @@ class Positions:
     def read(self, chunk: Chunk) -> tuple[Chunk, dict[str, Any], Any]:
         """The chunk without rows that are headings, its ``x`` and ``y``, and which of them are usable."""
         degrees = "lon" in self.layout.roles
-        (x, x_words), (y, y_words) = (
-            self.numbers.read(chunk.columns[name], chunk.where, degrees) for name in self.layout.position
-        )
+        columns = [chunk.columns[name] for name in self.layout.position]
+        (x, x_words), (y, y_words) = self.numbers.read_together(columns, chunk.where, degrees)
         if len(x_words) or len(y_words):
             keep = ~self._headings(chunk, x_words, y_words)
             chunk, x, y = chunk.take(keep), x[keep], y[keep]
@@ -55,16 +55,18 @@ class Positions:
     def _headings(self, chunk: Chunk, x_words: Any, y_words: Any) -> Any:
         """The rows that repeat the header or give units. Any other word among coordinates is an error."""
         headings = np.zeros(len(chunk), bool)
-        for row in np.union1d(x_words, y_words).tolist():
-            for name, words in zip(self.layout.position, (x_words, y_words), strict=True):
-                column = chunk.columns[name]
-                text = text_at(column, row).lstrip("\ufeff")
-                if text != name and not (row == self._filled == 0 and _UNIT.fullmatch(text)) and row in words:
-                    raise InputError(
-                        f"{chunk.where(row)}: {quoted(column, row)} in the column {name!r} is not a number. "
-                        "Correct it, leave it blank to drop the row, or name other coordinate columns."
-                    )
-        headings[np.union1d(x_words, y_words)] = True
+        for name, rows in zip(self.layout.position, (x_words, y_words), strict=True):
+            words, codes = distinct(chunk.columns[name][rows])
+            fits = np.array([word.lstrip("\ufeff") == name for word in words])[codes]
+            if len(rows) and rows[0] == self._filled == 0 and _UNIT.fullmatch(words[codes[0]]):
+                fits[0] = True
+            if not fits.all():
+                row = int(rows[fits.argmin()])
+                raise InputError(
+                    f"{chunk.where(row)}: {quoted(chunk.columns[name], row)} in the column {name!r} is not a "
+                    "number. Correct it, leave it blank to drop the row, or name other coordinate columns."
+                )
+            headings[rows] = True
         self.tally.count("skipped", "rows of units or repeated headers, skipped", headings, chunk.where)
         return headings
 

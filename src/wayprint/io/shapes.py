@@ -70,8 +70,9 @@ def located(features: Table, shapes: Shapes, numbers: Iterable[Any], options: Op
         yield Chunk({name: column(name) for name in wanted}, lambda row: where(int(owners[row])))
 
     where = next(features.chunks([])).where
-    kind = "points" if shapes.parts is None else "lines"
-    features.tally.count("skipped", f"features that are not {kind}, skipped", shapes.sizes == 0, where)
+    features.tally.count(
+        "skipped", "features that are not tracks or their points, skipped", shapes.sizes == 0, where
+    )
     return replace(
         features,
         names=[*(name for name in features.names if name not in made), *made],

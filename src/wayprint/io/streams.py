@@ -5,13 +5,16 @@ import gzip
 import sys
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from contextvars import copy_context
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from wayprint.io import limits
-from wayprint.runtime.blocks import report_progress
+from wayprint.runtime.blocks import report_progress, worker_count
 from wayprint.runtime.errors import InputError
 
 STANDARD_INPUT = Path("-")
@@ -42,7 +45,7 @@ def numbered(path: Path, count: int) -> list[str]:
 
 def blocks(path: Path) -> Iterator[bytes]:
     """The bytes of a file, unpacked if it is gzipped."""
-    name, size, unpacked = name_of(path), path.stat().st_size if path.is_file() else 0, 0
+    name, size, unpacked = name_of(path), _size(path), 0
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
             raw: Any = _Counted(file)
@@ -61,9 +64,22 @@ def blocks(path: Path) -> Iterator[bytes]:
         ) from None
 
 
+def ahead(path: Path, items: Iterator[Any]) -> Iterator[Any]:
+    """The same items of a large file, each made on another core while the one before it is in use."""
+    if _size(path) < 2 * BLOCK_BYTES or worker_count(None) == 1:
+        yield from items
+        return
+    with ThreadPoolExecutor(1) as pool:
+        order = partial(pool.submit, copy_context().run, next, items, None)
+        coming = order()
+        while (item := coming.result()) is not None:
+            coming = order()
+            yield item
+
+
 def whole(path: Path, source: Iterator[bytes] | None = None) -> bytes:
     """All the blocks of a file that cannot be read in parts."""
-    limits.check_document(name_of(path), path.stat().st_size)
+    limits.check_document(name_of(path), _size(path))
     content = bytearray()
     for block in source or blocks(path):
         content += block
@@ -94,6 +110,10 @@ def _encoding_of(head: bytes, name: str) -> str:
             "is not text, give it the usual ending of its format."
         )
     return best.encoding
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
 
 
 class _Counted:

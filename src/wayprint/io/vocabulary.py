@@ -99,7 +99,8 @@ def _look_up(
     word, mask = -1, len(slots) - 1
     for row in range(first, len(starts)):
         start, end = starts[row], ends[row]
-        if word < 0 or not _same(data, start, end, letters, bounds, word):
+        again = word >= 0 and start == starts[row - 1] and end == ends[row - 1]
+        if not again and (word < 0 or not _same(data, start, end, letters, bounds, word)):
             mixed = seed
             for at in range(start, end, 8):
                 mixed = (mixed ^ octet(data, at, end)) * _MIXER
