@@ -7,6 +7,7 @@ from wayprint.trajectories import Aspect
 
 CENTRE, METRES_A_DEGREE = np.array([-37.06, -10.94]), 110_000
 PLACES = {"market": np.array([600.0, 400.0]), "harbour": np.array([-500.0, -600.0])}
+DETOURS = {"north": np.array([-600.0, 400.0]), "south": np.array([-600.0, -400.0])}
 VENUES = ("gym", "cafe", "office", "park", "shop", "school", "bank", "pier")
 ROUTINES = {"early": ("gym", "cafe"), "late": ("cafe", "gym")}
 
@@ -24,7 +25,7 @@ def _tracks(curves, times, labels):
 
 
 def place(count, seed, places=PLACES):
-    """Zigzags across a town. One corner, which may be any but the ends, is at the class's place if it has one."""
+    """Zigzags across a town. One corner, which may be any but the ends, is at the class's place."""
     random, curves = np.random.default_rng(seed), []
     labels = np.resize(list(places), count)
     for label in labels:
@@ -34,6 +35,15 @@ def place(count, seed, places=PLACES):
         way = np.column_stack([np.interp(np.linspace(0, 4, 33), range(5), axis) for axis in corners.T])
         curves.append(way + random.normal(0, 10, way.shape))
     return _tracks(curves, [np.arange(33) * random.uniform(20, 60) for _ in curves], labels)
+
+
+def detour(count, seed):
+    """One road from west to east, which each class leaves for a while to call at its place."""
+    random, labels = np.random.default_rng(seed), np.resize(list(DETOURS), count)
+    x = np.linspace(-2000, 2000, 41)
+    bends = {label: y * np.exp(-np.square((x - at) / 200)) for label, (at, y) in DETOURS.items()}
+    curves = [np.column_stack([x, bends[label]]) + random.normal(0, 30, (41, 2)) for label in labels]
+    return _tracks(curves, None, labels)
 
 
 def speed(count, seed):

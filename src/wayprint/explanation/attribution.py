@@ -32,7 +32,7 @@ def each_alone(players: int) -> Design:
 
 @cache
 def in_turn(players: int, rounds: int) -> Design:
-    """Shapley values, estimated by adding the players one at a time in fixed random orders and their reverses.
+    """Shapley values, from adding the players one at a time, in fixed random orders and in reverse.
 
     Unlike ``each_alone``, it shares the credit among players of which any one would have been enough.
     """
@@ -46,7 +46,7 @@ def in_turn(players: int, rounds: int) -> Design:
     return Design(kept, coefficients.T)
 
 
-def lead(scores: Floats, pairs: Indices) -> Floats:
+def lead(scores: NDArray[Any], pairs: Indices) -> Floats:
     """By how much each row's first class outscores its second."""
     both = np.take_along_axis(scores, pairs, axis=1)
     return both[:, 0] - both[:, 1]

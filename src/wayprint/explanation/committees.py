@@ -15,6 +15,7 @@ from wayprint.explanation.moments import SIGNS, Moments
 from wayprint.explanation.phrases import class_names
 from wayprint.explanation.quoting import Quoting
 from wayprint.explanation.reasoning import CLEAR, VAGUE, Case, Clues, Reasoner, with_runner_up, worded
+from wayprint.explanation.repeats import distinct
 from wayprint.explanation.results import Evidence
 from wayprint.explanation.sheet import Sheet
 from wayprint.explanation.tokens import title
@@ -33,6 +34,8 @@ _TOPIC_OF_TRAIT = {
 }
 # These topics say less plainly what tallies of these families say.
 _FAMILY_OF_TOPIC = {"route": "places", "values": "aspects"}
+_FAMILY_OF_KIND = {"place": "places", "aspect": "aspects"}
+_LEAST_SAY = 0.05
 _FAVOUR = {"route": 3.0, "values": 1.0}
 _CLARITIES = (0.15, 0.55)
 _MARKS_A_TALLY = 4
@@ -168,6 +171,8 @@ class CommitteeReasoner(Reasoner):
         topics = self._effects(blocks, pairs)[0].clip(min=0) * self.sheet.known[:, None]
         quoting = Quoting(self.sheet, table, pairs, self.names, None)
         tokens = worded(self._token_marks(training))
+        if "values" in self.sheet.topics:  # the tallies would say the same
+            topics[tokens.weights.any(axis=1), self.sheet.topics["values"]] = 0
         # Neither kind of weight has a unit, so they are scaled to their families' parts in the decisions.
         say = sum(self.model.families_.get(family, 0.0) for family in _FAMILY_OF_TOPIC.values())
         say = np.clip(say, 0.1, 0.9) * tokens.weights.max(axis=1, initial=0, keepdims=True)
@@ -187,11 +192,15 @@ class CommitteeReasoner(Reasoner):
             if visits := given or probing.probes(tally, self.committee.traits, self.model.schema_):
                 for code, mark in probing.marks(tally, visits, self.names, _MARKS_A_TALLY):
                     found[code].append(mark)
-        return [probing.distinct(marks, self.geographic) for marks in found]
+        return [distinct(marks, self.geographic) for marks in found]
 
-    def features(self, tracks: Trajectories) -> list[Any]:
-        blocks = self.committee.measure(tracks)
-        votes = [
-            e.weight * e.scores(blocks) for e in self.committee.experts if set(e.sources) <= set(self.voting)
+    def features(self, tracks: Trajectories) -> list[tuple[float, Any]]:
+        blocks, shares = self.committee.measure(tracks), self.model.families_
+        kinds = self.sheet.by_kind(self._table(blocks, len(tracks)))
+        found = [
+            (shares.get(_FAMILY_OF_KIND.get(kind, kind), 0.0) + _LEAST_SAY, m) for kind, m in kinds.items()
         ]
-        return self.sheet.by_kind(self._table(blocks, len(tracks))) + ([sum(votes)] if votes else [])
+        if experts := [e for e in self.committee.experts if {*e.sources} <= {*self.voting}]:
+            say = sum(shares.get(family, 0.0) for family in _FAMILY_OF_TOPIC.values())
+            found.append((2 * say + _LEAST_SAY, np.sum([e.weight * e.scores(blocks) for e in experts], 0)))
+        return found

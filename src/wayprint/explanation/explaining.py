@@ -1,7 +1,7 @@
 """From a model and tracks to explanations."""
 
 from collections.abc import Iterator
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import NotFittedError
@@ -23,15 +23,7 @@ from wayprint.trajectories import Trajectories, as_trajectories
 _NANOSECONDS_A_COMPARISON = 50
 
 
-@overload
-def explain(model: Any, trajectories: None = None, training: Any = None, **options: Any) -> Description: ...  # type: ignore[overload-overlap]
-
-
-@overload
-def explain(model: Any, trajectories: Any, training: Any = None, **options: Any) -> Explanations: ...
-
-
-def explain(  # type: ignore[misc]
+def explain(
     model: Any,
     trajectories: Any = None,
     training: Any = None,
@@ -39,7 +31,7 @@ def explain(  # type: ignore[misc]
     evidence: int = 5,
     similar: int = 3,
     n_jobs: int | None = None,
-) -> Explanations | Description:
+) -> Any:
     """Say why a model gives each track its class, or without tracks, what marks each class.
 
     Parameters
@@ -73,8 +65,8 @@ def explain(  # type: ignore[misc]
     check_count("similar", similar, least=0)
     model = _unwrapped(model)
     training = None if training is None else as_trajectories(training)
-    if training is not None and len(training) == 0:
-        raise InputError("training holds no tracks. Give those that the model learned from, or leave it out.")
+    if training is not None:
+        _check_training(model, training)
     if trajectories is None:
         return _describe(model, training, evidence)
 
@@ -90,8 +82,8 @@ def explain(  # type: ignore[misc]
         elif training is not None and similar:
             likeness = Likeness(reasoner, _completed(model, training), n_jobs)
             costs = costs + _NANOSECONDS_A_COMPARISON * len(training)
-        shared = {"reasoner": reasoner, "likeness": likeness, "tracks": part, "chances": chances[rows]}
-        shared |= {"classes": classes, "evidence": evidence, "similar": similar}
+        shared: dict[str, Any] = {"reasoner": reasoner, "likeness": likeness, "tracks": part}
+        shared |= {"chances": chances[rows], "classes": classes, "evidence": evidence, "similar": similar}
         blocks = run_blocks(
             _explain_span, spans(costs) if len(rows) else [], task="Explaining", n_jobs=n_jobs, **shared
         )
@@ -112,6 +104,13 @@ def _unwrapped(model: Any) -> Any:
     if not hasattr(model, "classes_"):
         raise NotFittedError(f"This {type(model).__name__} is not a fitted classifier. Call fit first.")
     return model
+
+
+def _check_training(model: Any, training: Trajectories) -> None:
+    if len(training) == 0:
+        raise InputError("training holds no tracks. Give those that the model learned from, or leave it out.")
+    with collecting():
+        model.predict(training[0])  # refuses tracks that the model cannot read
 
 
 def _reasoners(model: Any, tracks: Trajectories | None) -> Iterator[tuple[Reasoner, Indices]]:

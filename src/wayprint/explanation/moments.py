@@ -10,7 +10,7 @@ from wayprint.auto.tallies import Tally
 from wayprint.explanation.attribution import Indices, lead
 from wayprint.explanation.phrases import as_they_do
 from wayprint.explanation.results import Evidence
-from wayprint.explanation.tokens import cell_width, title, token_in_track
+from wayprint.explanation.tokens import cell_width, title, token_in_track, too_wide
 from wayprint.features.traits import Visits
 from wayprint.learners.base import Floats
 
@@ -38,6 +38,9 @@ class Moments:
         self._starts, classes = np.cumsum(visits.lengths) - visits.lengths, pairs[visits.owners]
         self._keys = np.array([visits.keys(tally.view) for tally in tallies])
         self._widths = np.array([cell_width(tally.view, visits.traits) for tally in tallies])
+        self._titles = np.array(
+            [title(t.view, visits.traits, visits.tracks.geographic) for t in tallies], object
+        )
         self._percents = np.array(
             [_percents(*both, classes, len(names)) for both in zip(tallies, self._keys, strict=True)]
         )
@@ -45,7 +48,8 @@ class Moments:
         parts *= gains.T.astype(np.float32)[:, visits.owners]
 
         margins = (self._percents[:, 0] - self._percents[:, 1]) / 100
-        sides = {sign: ((sign * parts).clip(min=0), (sign * margins).clip(min=1e-3)) for sign in (1, -1)}
+        telling = margins * np.where(too_wide(self._widths, visits), 0.1, 1).astype(np.float32)[:, None]
+        sides = {sign: ((sign * parts).clip(min=0), (sign * telling).clip(min=1e-3)) for sign in (1, -1)}
         found = [self._take_strongest(*sides[sign]) for sign in SIGNS]
         self._peaks, self._quoted, self.taken = (np.stack(part, axis=1) for part in zip(*found, strict=True))
         self.margins = margins[self._quoted, self._peaks] * SIGNS
@@ -84,10 +88,7 @@ class Moments:
         said["text"] += f", {as_they_do(shares, (self._names[code] for code in classes))}"
         if abs(self.weights[row, moment]) > 2 * abs(self._own[row, moment]):
             said["text"] += "; many other points lean the same way"
-        used = (self._tallies[k].view for k in np.flatnonzero(self.taken[row, moment]))
-        return Evidence(
-            **said, features=tuple(title(v, visits.traits, visits.tracks.geographic) for v in used)
-        )
+        return Evidence(**said, features=tuple(self._titles[self.taken[row, moment] > 0]))
 
 
 def _percents(tally: Tally, keys: Any, classes: Indices, n_classes: int) -> NDArray[np.float32]:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from wayprint.explanation.attribution import Indices, effects, in_turn
 from wayprint.explanation.phrases import as_they_do, matching, the_rest
 from wayprint.explanation.reasoning import CLEAR, NEVER, Clues
+from wayprint.explanation.repeats import distinct
 from wayprint.explanation.results import Evidence
 from wayprint.learners.base import Floats
 from wayprint.trajectories import Trajectories
@@ -18,7 +19,7 @@ from wayprint.trajectories import Trajectories
 # runner-up that is missed, and all other matches.
 _STRETCHES = (range(5), range(5, 7))
 _MISSED, _OTHERS = 7, 8
-_MOST_MARKS = 8
+_MARKS_TRIED = 16
 
 
 def matched_movelets(
@@ -76,15 +77,14 @@ def matching_none(reader: Any, n_rows: int) -> Any:
 
 
 def movelet_marks(reader: Any, names: list[str]) -> list[list[Evidence]]:
-    """Each class's best movelets. Those that match just as many tracks are taken for copies of one."""
-    pieces, merits, titles = reader.pieces_, _merits(reader), reader.get_feature_names_out()
-    found: list[dict[Any, Evidence]] = [{} for _ in names]
+    """Each class's best movelets."""
+    merits, titles = _merits(reader), reader.get_feature_names_out()
+    found: list[list[Evidence]] = [[] for _ in names]
     for movelet in np.argsort(-merits, kind="stable").tolist():
-        marks, shares = found[pieces.codes[movelet]], (pieces.own[movelet], pieces.others[movelet])
-        if len(marks) < _MOST_MARKS and shares not in marks and merits[movelet] > 0:
+        if len(marks := found[reader.pieces_.codes[movelet]]) < _MARKS_TRIED and merits[movelet] > 0:
             one = _in_words(reader, movelet, names, lambda what: f"matches: {what}")
-            marks[shares] = replace(one, weight=float(merits[movelet]), features=(titles[movelet],))
-    return [list(marks.values()) for marks in found]
+            marks.append(replace(one, weight=float(merits[movelet]), features=(titles[movelet],)))
+    return [distinct(marks, reader.schema_.geographic) for marks in found]
 
 
 def _merits(reader: Any) -> Floats:
@@ -100,5 +100,7 @@ def _in_words(
     shares = as_they_do(
         (pieces.own[movelet], pieces.others[movelet]), (names[code], the_rest(names, code)), link
     )
-    one = Evidence(f"{claim(reader.describe(movelet))}, {shares}", "movelet")
-    return replace(one, place=(float(where[0]), float(where[1])), radius=float(where[2])) if where else one
+    text = f"{claim(reader.describe(movelet))}, {shares}"
+    if where is None:
+        return Evidence(text, "movelet")
+    return Evidence(text, "movelet", place=where[:2], radius=where[2] if np.isfinite(where[2]) else None)

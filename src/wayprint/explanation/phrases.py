@@ -29,6 +29,10 @@ def _percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def typically(claim: str) -> str:
+    return f"is typically {claim[3:]}" if claim.startswith("is ") else f"typically {claim}"
+
+
 def numbered(start: int, stop: int) -> str:
     """A slice of points, counted from 1."""
     return f"point {stop}" if stop - start == 1 else f"points {start + 1} to {stop}"

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from wayprint.auto.tallies import Tally
-from wayprint.explanation.phrases import as_they_do, in_space, the_rest
+from wayprint.explanation.phrases import as_they_do, the_rest
 from wayprint.explanation.results import Evidence
-from wayprint.explanation.tokens import cell_width, title, token_in_words
+from wayprint.explanation.tokens import cell_width, title, token_in_words, too_wide
 from wayprint.features.traits import Trait, Visits
 from wayprint.learners.base import Floats
 from wayprint.trajectories import Aspect, Trajectories, geometry
@@ -21,7 +21,6 @@ from wayprint.trajectories.estimators import Schema
 _SIDE = 256
 _MOST_PROBES = _SIDE**2
 _LEAST_MARGIN = 0.15
-_MOST_MARKS = 4
 
 
 def probes(tally: Tally, traits: list[Trait], schema: Schema) -> Visits | None:
@@ -33,7 +32,7 @@ def probes(tally: Tally, traits: list[Trait], schema: Schema) -> Visits | None:
     count, length = math.prod(map(len, values)), 1 + max(lag for _, lag in parts)
     if not 0 < count <= max(_MOST_PROBES, len(values[0])):
         return None
-    places, aspects = np.zeros((count, length, 2)), {}
+    places, aspects = np.zeros((count, length, 2)), dict[str, tuple[Floats, tuple[str, ...]]]()
     choices = np.unravel_index(np.arange(count), [len(v) for v in values])
     for (trait, lag), samples, chosen in zip(parts, values, choices, strict=True):
         if trait.source == "place":
@@ -76,6 +75,8 @@ def marks(tally: Tally, visits: Visits, names: list[str], most: int) -> Iterator
 
     That margin is their weight.
     """
+    if too_wide(cell_width(tally.view, visits.traits), visits):
+        return
     keys = visits.keys(tally.view)
     whole = np.flatnonzero(visits.ordinals >= max(lag for _, lag in tally.view))
     order = whole[np.argsort(keys[whole], kind="stable")]
@@ -101,20 +102,3 @@ def marks(tally: Tally, visits: Visits, names: list[str], most: int) -> Iterator
     classes = tally.classes[entries]
     for entry in entries[np.arange(len(entries)) - np.searchsorted(classes, classes) < most].tolist():
         yield int(tally.classes[entry]), word(entry)
-
-
-def distinct(found: list[Evidence], geographic: bool) -> list[Evidence]:
-    """The heaviest marks, without those that lie at the place of a heavier one or repeat its words."""
-    kept: list[Evidence] = []
-    for mark in sorted(found, key=lambda mark: (-round(mark.weight, 2), mark.radius or 0, len(mark.text))):
-        if len(kept) < _MOST_MARKS and not any(_repeats(mark, other, geographic) for other in kept):
-            kept.append(mark)
-    return kept
-
-
-def _repeats(mark: Evidence, other: Evidence, geographic: bool) -> bool:
-    if mark.place and other.place and mark.radius and other.radius:
-        here, there = in_space(np.array([mark.place, other.place]), geographic)
-        return bool(np.linalg.norm(here - there) < 2 * max(mark.radius, other.radius))
-    words, others = (set(one.text.rpartition(", as ")[0].replace(",", "").split()) for one in (mark, other))
-    return words <= others or others <= words

@@ -9,7 +9,7 @@ import numpy as np
 from wayprint.explanation.attribution import Indices
 from wayprint.explanation.columns import NOUNS, OBSCURE, Column
 from wayprint.explanation.landmarks import as_distance, best_edge, place_of
-from wayprint.explanation.phrases import as_they_do, in_space
+from wayprint.explanation.phrases import as_they_do, in_space, typically
 from wayprint.explanation.reasoning import CLEAR, NEVER, VAGUE
 from wayprint.explanation.results import Evidence
 from wayprint.explanation.sheet import Sheet
@@ -20,12 +20,13 @@ from wayprint.learners.base import Floats
 from wayprint.trajectories import Trajectories
 
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
-_ON_PAPER = ("right", "up and right", "up", "up and left", "left", "down and left", "down", "down and right")
+_VERBS = {None: "is centred on", 0.0: "starts at", 1.0: "ends at"}
+_ON_PAPER = ("right", "up-right", "up", "up-left", "left", "down-left", "down", "down-right")
 # The directions of a class's tracks cancel out below this length.
 _CLEAR_DIRECTION = 0.3
 _LEAST_CLARITY, _LEAST_TELLING = 0.12, 0.01
 _APPEAL_OF_ABSENCE, _APPEAL_OF_A_HINT = 0.4, 0.2
-_MOST_LANDMARKS_TRIED = 8
+_MOST_LANDMARKS_TRIED, _LEAST_MARGIN = 8, 0.05
 _LONGEST_REPEATED_UNIT = 7
 
 
@@ -36,6 +37,7 @@ class Quoting:
         self, sheet: Sheet, table: Floats, pairs: Indices, names: list[str], tracks: Trajectories | None
     ) -> None:
         self.sheet, self.table, self.pairs, self.names, self.tracks = sheet, table, pairs, names, tracks
+        self._spelled: dict[tuple[int, int], str] = {}
         leaning = sheet.leaning(table, pairs)
         self.plain = leaning * (sheet.distinct(pairs) & (sheet.appeal > OBSCURE))
         self.telling = (self.plain + _APPEAL_OF_A_HINT * leaning) * sheet.appeal
@@ -75,7 +77,7 @@ class Quoting:
         """A claim, and the typical values of the classes that have one."""
         if self.tracks is None:
             others = [f", against {value} for {self.names[code]}" for code, value in typical.items()][1:]
-            return f"typically {claim}{''.join(others)}"
+            return typically(claim) + "".join(others)
         values = " and ".join(f"{value} for {self.names[code]}" for code, value in typical.items())
         return f"{claim}; {noun} {values}" if values else claim
 
@@ -83,10 +85,15 @@ class Quoting:
         column, value = self.sheet.columns[at], float(self.table[row, at])
         unit = _spelled(column, value).partition(" ")[2]
         repeated = f" {unit}" if len(unit) > _LONGEST_REPEATED_UNIT else ""
-        typical = {c: _spelled(column, self.sheet.typical[c, at]).removesuffix(repeated) for c in classes}
+        typical = {c: self._typical(c, at).removesuffix(repeated) for c in classes}
         if hasattr(column.reader, "describe"):
             return {"text": self._compared(column.reader.describe(column.number, value), typical)}
         return {"text": self._compared(f"has {column.name} {_spelled(column, value)}", typical)}
+
+    def _typical(self, code: int, at: int) -> str:
+        if (code, at) not in self._spelled:
+            self._spelled[code, at] = _spelled(self.sheet.columns[at], self.sheet.typical[code, at])
+        return self._spelled[code, at]
 
     def _count(self, row: int, at: int, classes: list[int]) -> dict[str, Any]:
         column, held = self.sheet.columns[at], self.table[row, at] > 0
@@ -108,11 +115,15 @@ class Quoting:
         places = np.nan_to_num([self.table[row, both], *self.sheet.typical[classes][:, both]])
         spots, (x, y) = in_space(places, geographic), places[0].tolist()
         gaps = [spell(gap, "length", geographic) for gap in np.linalg.norm(spots[1:] - spots[0], axis=1)]
-        verb = {None: "is centred on", 0: "starts at", 1: "ends at"}.get(column.way, "is at")
+        verb = _VERBS.get(column.way, "is at")
         claim = f"{verb} {spell_place(x, y, geographic)}{_when(column.way)}"
-        typical = {code: f"{gap} away" for code, gap in zip(classes, gaps, strict=True)}
+        if self.tracks:
+            typical = {code: f"{gap} away" for code, gap in zip(classes, gaps, strict=True)}
+            text = self._compared(claim, typical, "the typical spot is")
+        else:
+            text = typically(claim) + "".join(f", {gaps[1]} from {self.names[code]}" for code in classes[1:])
         return {
-            "text": self._compared(claim, typical, "the typical spot is"),
+            "text": text,
             "place": ((x + 180) % 360 - 180 if geographic else x, y),
             "points": self._points(row, column.way, 0.0),
         }
@@ -142,7 +153,7 @@ class Quoting:
             if len(edges) and len(known) == 2 and self.sheet.columns[at].reader.kind != "signed":
                 values = [self.table[row, at]] if self.tracks else [-np.inf, np.inf]
                 tried += [(*best_edge(value, edges, shares), at) for value in values]
-        if not tried:
+        if not any(margin >= _LEAST_MARGIN for margin, *_ in tried):
             return self._measure(row, columns[0], known) | self._passing(row, columns[0])
         _, edge, shares, below, at = max(tried, key=lambda one: one[0])
         column, geographic = self.sheet.columns[at], self.sheet.geographic

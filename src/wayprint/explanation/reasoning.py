@@ -98,8 +98,8 @@ class Reasoner:
         """The marks of each class, in order. A rival of -1 stands for all other classes."""
         raise NotImplementedError
 
-    def features(self, tracks: Trajectories) -> list[Any]:
-        """Matrices in which similar tracks have similar rows. Each gets an equal say."""
+    def features(self, tracks: Trajectories) -> list[tuple[float, Any]]:
+        """Matrices in which similar tracks have similar rows, each after the say that it gets."""
         raise NotImplementedError
 
 
@@ -108,6 +108,6 @@ def with_runner_up(best: Indices, scores: Floats, likeness: Callable[[int], Floa
     others = np.where(np.arange(scores.shape[1]) == best[:, None], -np.inf, scores)
     tied, rivals = others == others.max(axis=1, keepdims=True), others.argmax(axis=1)
     if likeness:
-        for row in np.flatnonzero(tied.sum(axis=1) > 1):
+        for row in np.flatnonzero(tied.sum(axis=1) > 1).tolist():
             rivals[row] = np.flatnonzero(tied[row])[likeness(row)[tied[row]].argmax()]
     return np.column_stack([best, rivals])

@@ -40,7 +40,7 @@ class Sheet:
         self._on_globe = np.array([geographic and columns[k].style == "point" for k in self._xs], bool)
 
     def variations(self, code: int, changed: Floats) -> Floats:
-        """Copies of a class's typical row, in which these shares of the values are drawn from its histograms."""
+        """Copies of a class's typical row, with these shares of the values drawn from its histograms."""
         random, drawn = np.random.default_rng(0), []
         for profile in self._profiles:
             levels = random.uniform(5, 95, (len(changed), 1, len(profile.spread)))
@@ -57,7 +57,7 @@ class Sheet:
         return profile.edges[:, k].astype(np.float64), profile.percents[classes, :, k] / 100
 
     def leaning(self, table: Floats, pairs: Indices) -> Floats:
-        """From -1 to 1: how much nearer each value is to what is typical of the first class than the second."""
+        """From -1 to 1: how much nearer each value is to the first class's typical one than the second's."""
         own, rival = (self._gaps(table, self.typical[classes]) for classes in pairs.T)
         with np.errstate(invalid="ignore", divide="ignore"):
             leaning = (rival - own) / (self._scales + own + rival)
@@ -79,7 +79,7 @@ class Sheet:
         gaps = np.abs(row.clip(-_LARGEST, _LARGEST) - self.typical)
         return -np.nansum(gaps / (gaps + self._spread + 1e-300), axis=1)
 
-    def by_kind(self, table: Floats) -> list[NDArray[Any]]:
+    def by_kind(self, table: Floats) -> dict[str, Floats]:
         """The columns of each kind of evidence, in units of their spread and with outliers drawn in."""
         centres = np.nan_to_num(self.typical).mean(axis=0)
         scales = self._spread + np.nan_to_num(self.typical).std(axis=0)
@@ -87,4 +87,4 @@ class Sheet:
             (table.clip(-_LARGEST, _LARGEST) - centres) / np.where(scales > 0, scales, np.inf)
         )
         kinds = np.array([column.kind for column in self.columns])
-        return [np.nan_to_num(scores[:, kinds == kind]).clip(-5, 5) for kind in np.unique(kinds)]
+        return {kind: np.nan_to_num(scores[:, kinds == kind]).clip(-5, 5) for kind in sorted(set(kinds))}

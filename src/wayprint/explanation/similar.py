@@ -14,24 +14,25 @@ from wayprint.trajectories import Trajectories
 
 
 class Likeness:
-    """The training tracks' features, scaled so that each matrix has an equal say."""
+    """The training tracks' features, scaled so that each matrix has its say."""
 
     def __init__(self, reasoner: Reasoner, training: Trajectories, n_jobs: int | None) -> None:
         self.reasoner, self.training = reasoner, training
         parts = in_blocks(
             _features, training, task="Measuring training tracks", n_jobs=n_jobs, reasoner=reasoner
         )
-        self.matrices = [_stacked(blocks) for blocks in zip(*parts, strict=True)]
+        self.matrices = [_stacked([matrix for _, matrix in blocks]) for blocks in zip(*parts, strict=True)]
+        says = np.array([say for say, _ in parts[0]])
         self.squares = [_squares(matrix) for matrix in self.matrices]
         means = (np.square(matrix.mean(axis=0)).sum() for matrix in self.matrices)
         spreads = np.array([2 * (s.mean() - mean) for s, mean in zip(self.squares, means, strict=True)])
-        self.weights = 1 / np.where(spreads > 1e-9, spreads * len(spreads), np.inf)
+        self.weights = says / says.sum() / np.where(spreads > 1e-9, spreads, np.inf)
 
     def nearest(self, tracks: Trajectories, count: int) -> tuple[Floats, Indices]:
         """Distances and positions, nearest first. A track is not offered as being like itself."""
         total = np.zeros((len(tracks), len(self.training)))
         parts = zip(_features(tracks, self.reasoner), self.matrices, self.squares, self.weights, strict=True)
-        for own, matrix, squares, weight in parts:
+        for (_, own), matrix, squares, weight in parts:
             products = (matrix @ own.T).T
             products = products.toarray() if is_sparse(products) else products
             total += weight * (squares - 2 * products + _squares(own)[:, None])
@@ -45,12 +46,12 @@ class Likeness:
         return np.sqrt(np.take_along_axis(total, positions, axis=1)), positions
 
 
-def _features(tracks: Trajectories, reasoner: Reasoner) -> list[Any]:
+def _features(tracks: Trajectories, reasoner: Reasoner) -> list[tuple[float, Any]]:
     with collecting():
-        return [matrix.astype(np.float64) for matrix in reasoner.features(tracks)]
+        return [(say, matrix.astype(np.float64)) for say, matrix in reasoner.features(tracks)]
 
 
-def _stacked(blocks: tuple[Any, ...]) -> Any:
+def _stacked(blocks: list[Any]) -> Any:
     return sparse.vstack(blocks, format="csr") if is_sparse(blocks[0]) else np.vstack(blocks)
 
 

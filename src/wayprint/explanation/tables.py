@@ -18,7 +18,8 @@ from wayprint.trajectories import Trajectories
 
 # Of a thousand counted values a track holds few. This many of the most telling are weighed one by one.
 _COUNTS_WEIGHED = 6
-_WIDEST_FOR_TWO_ROUNDS = 150
+# Few topics and narrow tables leave time for more rounds.
+_TOPICS_A_TRACK = 36
 _CHANGED = np.linspace(0, 1, 32)
 
 
@@ -35,7 +36,7 @@ class TableReasoner(Reasoner):
             if profile is None or profile.typical.shape != (len(classes), len(own)):
                 raise InputError(
                     f"Cannot explain this pipeline: its {type(steps.readers[part]).__name__} was not fitted "
-                    "with the labels, so it does not know what is typical of them. Fit the pipeline as a whole."
+                    "with labels, so it does not know what is typical of them. Fit the pipeline as a whole."
                 )
             columns += own
             profiles.append(profile)
@@ -90,12 +91,7 @@ class TableReasoner(Reasoner):
     def _topics(self, tables: list[Any], pairs: Indices, tracks: Trajectories | None) -> Clues:
         sheet, table, count = self.sheet, self._table(tables), len(self.sheet.topics)
         quoting = Quoting(sheet, table if tracks else sheet.typical, pairs, self.names, tracks)
-        players, alone = np.tile(sheet.topic_of, (len(table), 1)), 0
-        if "values" in sheet.topics:
-            counts = sheet.members[sheet.topics["values"]]
-            alone = min(_COUNTS_WEIGHED, len(counts))
-            chosen = counts[np.argsort(-np.abs(quoting.telling[:, counts]), axis=1, kind="stable")[:, :alone]]
-            np.put_along_axis(players, chosen, count + np.arange(alone), axis=1)
+        players, alone = _players(quoting)
 
         def score(trials: Floats) -> Floats:
             return self._score(
@@ -105,7 +101,9 @@ class TableReasoner(Reasoner):
         def word(row: int, player: int) -> Evidence:
             return quoting.quote(row, np.flatnonzero(players[row] == player), weights[row, player] > 0)
 
-        design = in_turn(count + alone, 2 if len(sheet.columns) <= _WIDEST_FOR_TWO_ROUNDS else 1)
+        design = in_turn(
+            count + alone, max(1, _TOPICS_A_TRACK // max(count + alone, len(sheet.columns) // 5))
+        )
         weights = effects_of_swaps(
             score, table, [self._stand_ins(codes) for codes in pairs.T], players, design, pairs
         )
@@ -128,6 +126,19 @@ class TableReasoner(Reasoner):
             pairs[:, 1], [*clues, topics._replace(weights=topics.weights.clip(0) * sheet.known[:, None])]
         )
 
-    def features(self, tracks: Trajectories) -> list[Any]:
+    def features(self, tracks: Trajectories) -> list[tuple[float, Any]]:
         tables = self.steps.measure(tracks)
-        return self.sheet.by_kind(self._table(tables)) + [tables[k] for k in self.movelets]
+        matrices = [*self.sheet.by_kind(self._table(tables)).values(), *(tables[k] for k in self.movelets)]
+        return [(1.0, matrix) for matrix in matrices]
+
+
+def _players(quoting: Quoting) -> tuple[Indices, int]:
+    """The player of each cell, and how many players there are beyond the topics: the most telling counts."""
+    sheet, counts = quoting.sheet, quoting.sheet.counted
+    players, alone = np.tile(sheet.topic_of, (len(quoting.table), 1)), min(_COUNTS_WEIGHED, len(counts))
+    chosen = counts[np.argsort(-np.abs(quoting.telling[:, counts]), axis=1, kind="stable")[:, :alone]]
+    held, sides = (np.take_along_axis(a, chosen, axis=1) > 0 for a in (quoting.table, quoting.telling))
+    # Never doing what the other class does is mostly the other face of doing what its own does.
+    mirrors = held[:, :1] & ~held & (sides == sides[:, :1])
+    np.put_along_axis(players, chosen, len(sheet.topics) + np.arange(alone) * ~mirrors, axis=1)
+    return players, alone

@@ -8,10 +8,17 @@ from wayprint.explanation.phrases import matching, run_around
 from wayprint.features.traits import Trait, View, Visits
 from wayprint.trajectories import Trajectories
 
+_WIDEST_PLACE = 300_000
+
 
 def cell_width(view: View, traits: list[Trait]) -> float:
     """The width of the view's places, or 0 if it has none."""
     return next((traits[k].width for k, _ in view if traits[k].source == "place"), 0.0)
+
+
+def too_wide(width: Any, visits: Visits) -> Any:
+    """Whether cells are too large for anyone to call them a place."""
+    return (width > _WIDEST_PLACE) & visits.tracks.geographic
 
 
 def title(view: View, traits: list[Trait], geographic: bool) -> str:
@@ -51,7 +58,7 @@ def token_in_track(view: View, visits: Visits, holds: Any, visit: int) -> dict[s
 
 
 def counted_in(track: Trajectories, reader: Any, column: int) -> tuple[str, tuple[int, int]]:
-    """The claim that a track holds the value that a column of ``AspectFeatures`` counts, and where it first does."""
+    """The claim that a track holds what a column of ``AspectFeatures`` counts, and where it first does."""
     number = column - (len(reader.get_feature_names_out()) - len(reader.keys_))
     view = reader.views_[np.searchsorted(reader.offsets_, number, side="right") - 1]
     visits = Visits(track, reader.traits_, track.n_points)
