@@ -10,8 +10,8 @@ from wayprint.plot.thinning import thin
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.container import offsets_of
 
-# What a vertex is: a point that a line leads to, a point where a line begins, or a bend in a long leg.
-POINT, START, BEND = 0, 1, 2
+# The flags of a vertex: a line begins there; it is no recorded point, but a bend in a long leg.
+START, BEND = 1, 2
 
 # Longer legs bend with their great circle.
 _LONGEST_LEG = 100_000.0
@@ -27,13 +27,13 @@ class Outline:
 
     x: Floats
     y: Floats
-    kinds: NDArray[np.int64]
+    flags: NDArray[np.int64]
     offsets: NDArray[np.int64]
     tolerance: float
 
     @property
     def n_points(self) -> int:
-        return int((self.kinds != BEND).sum())
+        return int((self.flags & BEND == 0).sum())
 
 
 def outline(tracks: Trajectories, projection: Projection, most: int = 500_000) -> Outline:
@@ -45,23 +45,23 @@ def outline(tracks: Trajectories, projection: Projection, most: int = 500_000) -
         tolerance *= float(projection.ground(x, y).max())
 
     is_step = np.diff(kept, prepend=-2) == 1
-    kinds = np.full(len(kept), POINT)
+    flags = np.zeros(len(kept), np.int64)
     if tracks.breaks is not None:
-        kinds[tracks.breaks[kept] & is_step] = START
-    kinds[offsets[:-1]] = START
+        flags[tracks.breaks[kept] & is_step] = START
+    flags[offsets[:-1]] = START
     if projection.geographic:
         lon, lat = (values[kept] for values in tracks.coordinates)
-        before, *places = _bends(lon, lat, np.flatnonzero(is_step & (kinds == POINT)))
+        before, *places = _bends(lon, lat, np.flatnonzero(is_step & (flags != START)))
         bend_x, bend_y = projection.forward(*places)
-        x, y, kinds = (
+        x, y, flags = (
             np.insert(x, before, bend_x),
             np.insert(y, before, bend_y),
-            np.insert(kinds, before, BEND),
+            np.insert(flags, before, BEND),
         )
         offsets = offsets + np.searchsorted(before, offsets)
     if projection.kind == "mercator":
-        kinds[1:][np.abs(np.diff(x)) > 180] = START
-    return Outline(x, y, kinds, offsets, tolerance)
+        flags[1:][np.abs(np.diff(x)) > 180] |= START
+    return Outline(x, y, flags, offsets, tolerance)
 
 
 def _bends(lon: Floats, lat: Floats, ends: NDArray[np.int64]) -> tuple[NDArray[np.int64], Floats, Floats]:
@@ -82,12 +82,13 @@ def _bends(lon: Floats, lat: Floats, ends: NDArray[np.int64]) -> tuple[NDArray[n
 
 
 def is_sparse(tracks: Trajectories) -> bool:
-    """Whether the tracks are visits to places, such as check-ins, where the points say more than the lines."""
+    """Whether the tracks are visits to places, such as check-ins, whose points say more than their lines."""
     sample = tracks[:: max(1, len(tracks) // 200)]
-    x, y = sample.coordinates
-    starts = sample.offsets[:-1]
-    steps = np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0]))
+    axes, starts = np.array(sample.axes), sample.offsets[:-1]
+    steps = np.linalg.norm(np.diff(axes, prepend=axes[:, :1]), axis=0)
     steps[starts] = 0
-    sizes = np.hypot(*(np.maximum.reduceat(a, starts) - np.minimum.reduceat(a, starts) for a in (x, y)))
+    sizes = np.linalg.norm(
+        np.maximum.reduceat(axes, starts, 1) - np.minimum.reduceat(axes, starts, 1), axis=0
+    )
     # In a recorded way, even the longest step is a small part of the whole.
     return bool(np.mean(np.maximum.reduceat(steps, starts) >= sizes / 2) > 0.6)

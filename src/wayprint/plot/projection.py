@@ -13,7 +13,7 @@ Floats = NDArray[np.float64]
 METRES_A_DEGREE = EQUATOR_RADIUS * np.pi / 180
 # Where the square world of map tiles ends.
 LAST_LATITUDE = 85.0511287798066
-_POLAR_LATITUDE = 80
+_WIDEST_CIRCLE = 20
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ class Projection:
         gaps = np.diff(taken, append=taken[0] + 360)
         opposite = float(taken[gaps.argmax()] + (gaps.max() + 1) / 2) % 360
         meridian = (opposite + 180) % 360 - 180
-        if polar and y.min() > 0 and y.max() > _POLAR_LATITUDE:
-            return cls("north", meridian)
-        if polar and y.max() < 0 and y.min() < -_POLAR_LATITUDE:
-            return cls("south", meridian)
+        # Polar data comes close to a pole, or goes a long way around it.
+        lowest, highest = np.abs(y).min(), np.abs(y).max()
+        if polar and y.min() * y.max() > 0 and (highest > 80 or (lowest > 50 and gaps.max() < 240)):
+            return cls("north" if y[0] > 0 else "south", meridian)
         # The familiar world is cut at 180°. Another cut must earn its place by a clearly narrower map.
         return cls("mercator", 0.0 if 360 - gaps[-1] <= 1.2 * (360 - gaps.max()) else meridian)
 
@@ -55,10 +55,23 @@ class Projection:
         if self.kind == "plane":
             return x, y
         if self.kind == "mercator":
-            return x - 360 * np.floor((x - self.meridian + 180) / 360), stretch(y)
+            return x - 360 * np.floor((x - self.meridian + 180) / 360), stretch(
+                y.clip(-LAST_LATITUDE, LAST_LATITUDE)
+            )
         up, angle = 1 if self.kind == "north" else -1, np.radians(x - self.meridian)
         radius = np.degrees(2 * np.tan(np.radians(90 - up * y) / 2))
         return radius * np.sin(angle), -up * radius * np.cos(angle)
+
+    def circle(self, x: float, y: float, radius: float) -> tuple[float, float, float] | None:
+        """The centre and radius on the map of what lies within a distance of a place, if that is round."""
+        if not self.geographic:
+            return (x, y, radius) if np.isfinite(radius) else None
+        reach = radius / METRES_A_DEGREE
+        if not reach < _WIDEST_CIRCLE or (self.kind == "mercator" and abs(y) + 2 * reach > LAST_LATITUDE):
+            return None
+        # The map's scale changes along the meridian, so the centre is not where the place is.
+        ends = np.array(self.forward([x, x], [y - reach, y + reach]))
+        return *ends.mean(axis=1).tolist(), float(np.hypot(*np.diff(ends).ravel()) / 2)
 
     def ground(self, x: Any, y: Any) -> Floats:
         """How long a unit is at places on the map: in metres, or 1 on a plane."""
@@ -71,7 +84,7 @@ class Projection:
 
 def stretch(latitude: Any) -> Floats:
     """Latitudes as heights on Mercator's map."""
-    return np.degrees(np.arcsinh(np.tan(np.radians(np.clip(latitude, -LAST_LATITUDE, LAST_LATITUDE)))))
+    return np.degrees(np.arcsinh(np.tan(np.radians(np.clip(latitude, -90, 90)))))
 
 
 def unstretch(height: Any) -> Floats:

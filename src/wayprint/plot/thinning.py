@@ -16,7 +16,7 @@ _NANOSECONDS_A_POINT = 100
 
 
 def thin(x: Floats, y: Floats, offsets: NDArray[np.int64], most: int) -> tuple[NDArray[np.int64], float]:
-    """The points to keep, by the method of Douglas and Peucker, and how far the others may lie from the lines.
+    """The points to keep, by the method of Douglas and Peucker, and how far the rest may lie from the lines.
 
     All tracks share the smallest tolerance that leaves at most ``most`` points. Their ends always stay.
     """

@@ -6,6 +6,7 @@ import numpy as np
 
 from wayprint.evaluation.results import Evaluation, Result
 from wayprint.explanation import Description, Explanations
+from wayprint.plot.confusions import commonest_confusions
 from wayprint.runtime.errors import counted
 
 FIRST_ROWS = 8
@@ -61,9 +62,6 @@ def _class_scores(result: Result) -> list[dict[str, Any]]:
 
 def _commonest_confusions(result: Result) -> list[tuple[int, int, int, float]]:
     """The label, the prediction, their count, and its share of the label's predictions."""
-    made, support = result.predictions, result.class_scores["support"]
-    pairs, counts = np.unique(np.c_[made.truth, made.predicted][made.right == 0], axis=0, return_counts=True)
-    return [
-        (pairs[k, 0], pairs[k, 1], counts[k], counts[k] / support[pairs[k, 0]])
-        for k in np.argsort(-counts, kind="stable")[:_MOST_CONFUSIONS]
-    ]
+    pairs, counts = (values[:_MOST_CONFUSIONS] for values in commonest_confusions(result))
+    shares = counts / result.class_scores["support"][pairs[:, 0]]
+    return list(zip(pairs[:, 0], pairs[:, 1], counts, shares, strict=True))

@@ -12,11 +12,12 @@ from wayprint.report.exhibit import MOST_CASES, Case, Exhibit, choose, spread
 from wayprint.runtime.blocks import report_progress
 from wayprint.runtime.errors import InputError, collecting
 
-MOST_EXPLAINED = 3_000
-# Larger data is explained in growing rounds until the time is up, and without a search for similar tracks.
-MOST_POINTS_AT_ONCE = 250_000
-SECONDS = 6.0
-_FIRST_ROUND = 10
+MOST_EXPLAINED = 5_000
+# What a model's evidence costs is not known beforehand, so after a first round the clock decides.
+SECONDS = 8.0
+# Up to this size the first round is large, and similar tracks are looked for.
+MODEST_POINTS = 250_000
+_FIRST_ROUNDS = {True: 1_000, False: 10}
 _TASK = "Explaining predictions"
 
 
@@ -62,15 +63,15 @@ def _with_evidence(
     ready = [case for case in cases if splits[case] in result.models]
     wanted = [case for case in ready if case.wrong][:MOST_EXPLAINED]
     wanted += spread([case for case in ready if not case.wrong], MOST_EXPLAINED - len(wanted))
-    small = tracks.n_points <= MOST_POINTS_AT_ONCE
+    modest = tracks.n_points <= MODEST_POINTS
     done: dict[Case, Case] = {}
     try:
-        for batch in _batches(wanted, splits, hurried=not small):
+        for batch in _batches(wanted, splits, _FIRST_ROUNDS[modest]):
             report_progress(_TASK, len(done), len(wanted))
             train = result.protocol.splits[splits[batch[0]]][0]
             held_out = tracks[np.array([case.track for case in batch])]
             with collecting():  # notices would advise on a model that the user never gets
-                found = explain(result.models[splits[batch[0]]], held_out, tracks[train] if small else None)
+                found = explain(result.models[splits[batch[0]]], held_out, tracks[train] if modest else None)
             for case, why in zip(batch, found, strict=True):
                 if codes[why.predicted] == case.predicted:
                     similar = [int(train[other.index]) for other in why.similar]
@@ -86,15 +87,15 @@ def _with_evidence(
     return [done.get(case, case) for case in cases], [note] if len(done) < len(cases) else []
 
 
-def _batches(cases: list[Case], splits: dict[Case, int], hurried: bool) -> Iterator[list[Case]]:
-    """Cases that share a split. No count of work foretells the cost of any model, so a hurry goes by the clock."""
-    began, start, size = time.perf_counter(), 0, _FIRST_ROUND if hurried else len(cases)
-    while start < len(cases):
-        by_split = defaultdict(list)
+def _batches(cases: list[Case], splits: dict[Case, int], size: int) -> Iterator[list[Case]]:
+    """Cases that share a split, in rounds: first ``size`` of them, then as many as there is time for."""
+    deadline, start = time.perf_counter() + SECONDS, 0
+    while size > 0 and start < len(cases):
+        began, by_split = time.perf_counter(), defaultdict(list)
         for case in cases[start : start + size]:
             by_split[splits[case]].append(case)
-        for batch in by_split.values():
-            yield batch
-            if hurried and time.perf_counter() - began > SECONDS:
-                return
-        start, size = start + size, 2 * size
+        yield from by_split.values()
+        now = time.perf_counter()
+        rounds_left = (deadline - now) / max(now - began, 1e-3)
+        # A short round would cost nearly as much as the last, since each one measures the training tracks.
+        start, size = start + size, int(size * min(rounds_left, 10)) if rounds_left > 0.5 else 0

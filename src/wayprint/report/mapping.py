@@ -33,7 +33,7 @@ class Map:
             return []
         tolerance = spell(self.lines.tolerance, "length", self.tracks.geographic)
         return [
-            f"The map is thinned to {self.lines.n_points:,} of {self.tracks.n_points:,} points. Those left out "
+            f"The map is thinned to {self.lines.n_points:,} of {self.tracks.n_points:,} points. The rest "
             f"lie within {tolerance} of the lines. Scores and evidence use every point."
         ]
 
@@ -47,23 +47,30 @@ class Map:
         closest = min(self.extent, 300 / METRES_A_DEGREE) if self.tracks.geographic else self.extent / 1e4
         return {
             **vars(self.projection),
-            **{"origin": origin, "step": self.step, "x": x, "y": y},
-            **{"kinds": lines.kinds.tolist(), "offsets": lines.offsets.tolist()},
-            **{"closest": closest, "dotted": is_sparse(self.tracks), "tiles": self.tiles},
+            "origin": origin,
+            "step": self.step,
+            "x": x,
+            "y": y,
+            "flags": lines.flags.tolist(),
+            "offsets": lines.offsets.tolist(),
+            "closest": closest,
+            "dotted": is_sparse(self.tracks),
+            "tiles": self.tiles,
         }
 
     def locate(self, evidence: Evidence, track: int) -> dict[str, Any]:
-        """Where a piece of evidence lies: a circle on the map, a stretch of the track, or nowhere."""
+        """Where a piece of evidence lies: a circle on the map, a stretch of the track, both or neither."""
+        found = {}
         if evidence.place is not None:
-            x, y = self.projection.forward(*evidence.place)
-            radius = np.nan_to_num(evidence.radius or 0, posinf=0) / self.projection.ground(x, y)
-            return {"place": self._rounded([x, y, radius])}
-        if evidence.points is None:
-            return {}
-        start, stop = self.tracks.offsets[track] + evidence.points
-        points = np.linspace(start, stop - 1, min(stop - start, _MOST_POINTS_OF_EVIDENCE)).round().astype(int)
-        path = self.projection.forward(*(values[points] for values in self.tracks.coordinates))
-        return {"path": self._rounded(np.column_stack(path))}
+            found["place"] = self._rounded(self.projection.forward(*evidence.place))
+            if evidence.radius and (ring := self.projection.circle(*evidence.place, evidence.radius)):
+                found["ring"] = self._rounded(ring)
+        if evidence.points is not None:
+            start, stop = self.tracks.offsets[track] + evidence.points
+            points = [*range(start, stop - 1, (stop - start) // _MOST_POINTS_OF_EVIDENCE + 1), stop - 1]
+            path = self.projection.forward(*(values[points] for values in self.tracks.coordinates))
+            found["path"] = self._rounded(np.column_stack(path))
+        return found
 
     def _rounded(self, values: Any) -> Any:
         return np.round(values, -int(np.floor(np.log10(self.step)))).tolist()

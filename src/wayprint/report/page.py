@@ -24,7 +24,7 @@ _STYLES = ("base", "verdict", "tables", "explorer", "timeline")
 # They share one scope, and each may use what the earlier ones define.
 _SCRIPTS = (
     *("dom", "data", "scene", "panel", "timeline"),
-    *("lines", "view", "gestures", "grid", "tiles", "layer", "marks", "map"),
+    *("lines", "view", "gestures", "grid", "tiles", "layer", "strokes", "marks", "map"),
     *("explorer", "main"),
 )
 _MOST_DOUBTS = 50
@@ -75,8 +75,8 @@ def _read(result: Any) -> tuple[str, exhibit.Exhibit, dict[str, Any]]:
     if isinstance(result, Description):
         return "model", exhibit.of_description(result), figures.of_description(result)
     raise InputError(
-        f"A report is made from what wayprint.evaluate or wayprint.explain returns; got {type(result).__name__}. "
-        "For one of several explanations, take a slice, such as explanations[3:4]."
+        "A report is made from what wayprint.evaluate or wayprint.explain returns; got "
+        f"{type(result).__name__}. For one of several explanations, take a slice, such as explanations[3:4]."
     )
 
 

@@ -32,17 +32,24 @@ def plain_cases(exhibit: Exhibit, picture: Map | Timeline) -> list[dict[str, Any
             for one in case.reasons or ()
         ]
         return {
-            **{"track": case.track, "id": names[case.track], "facts": facts[case.track], "note": _note(case)},
-            **{"label": case.label, "predicted": case.predicted, "confidence": _share(case.confidence)},
-            **{"rival": case.rival, "rivalConfidence": _share(case.rival_confidence)},
-            **{"reasons": reasons, "similar": [first_case[track] for track in case.similar]},
+            "track": case.track,
+            "id": names[case.track],
+            "facts": facts[case.track],
+            "note": _note(case),
+            "label": case.label,
+            "predicted": case.predicted,
+            "confidence": _share(case.confidence),
+            "rival": case.rival,
+            "rivalConfidence": _share(case.rival_confidence),
+            "reasons": reasons,
+            "similar": [first_case[track] for track in case.similar],
         }
 
     return [plain(case) for case in exhibit.cases]
 
 
 def _share(value: float | None) -> float | None:
-    return None if value is None else round(float(value), 3)
+    return None if value is None else float(f"{value:.6g}")
 
 
 def _names(tracks: Trajectories) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the browser lets a page do: run its own script, and fetch nothing but the tiles that were asked for."""
+"""What the browser lets a page do: run its own script, and fetch only the tiles that were asked for."""
 
 import base64
 import hashlib

@@ -47,8 +47,11 @@ class Timeline:
     def to_dict(self) -> dict[str, Any]:
         axis, positions, ticks = self._axis()
         return {
-            **{"axis": axis, "ticks": ticks, "positions": np.rint(1000 * positions).astype(int).tolist()},
-            **{"offsets": self.offsets.tolist(), "numbers": self.numbers.tolist()},
+            "axis": axis,
+            "ticks": ticks,
+            "positions": np.rint(1000 * positions).astype(int).tolist(),
+            "offsets": self.offsets.tolist(),
+            "numbers": self.numbers.tolist(),
             "aspects": [_in_words(aspect) for aspect in self.aspects],
         }
 

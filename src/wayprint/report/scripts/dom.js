@@ -25,6 +25,9 @@ const themeColour = (name) => getComputedStyle(document.documentElement).getProp
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 
+/** A probability, which rounding never makes certain. */
+const chance = (share) => (share > 0.99 && share < 1 ? ">99%" : share > 0 && share < 0.01 ? "<1%" : percent(share));
+
 const grouped = (number) => number.toLocaleString("en", { maximumSignificantDigits: 12 });
 
 const counted = (count, noun, plural = `${noun}s`) => `${grouped(count)} ${count === 1 ? noun : plural}`;

@@ -29,7 +29,10 @@ class Explorer {
       if (elsewhere) this.#setFilters(button.dataset);
       this.#show(this.data.cases[button.dataset.case]);
     } else if ("filter" in button.dataset) this.#setFilters(button.dataset);
-    else if (button.id === "back") this.#back();
+    else if ("reason" in button.dataset) {
+      this.picture.reveal(this.#scene.chosen.reasons[button.dataset.reason]);
+      byId("picture").scrollIntoView({ block: "nearest" });
+    } else if (button.id === "back") this.#back();
     else if (button.id === "more") this.#more();
     else if ("step" in button.dataset) this.#step(+button.dataset.step);
 

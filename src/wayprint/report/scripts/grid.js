@@ -39,7 +39,7 @@ function traceSquare(pen, view, geographic) {
     const at = Math.round(view.screenX(x)) + 0.5;
     pen.moveTo(at, 0);
     pen.lineTo(at, view.height);
-    if (at > 64) labels.push([geographic ? degrees(x, "EW") : grouped(x), at + 4, 13]);
+    if (at > 64 && at < view.width - 70) labels.push([geographic ? degrees(x, "EW") : grouped(x), at + 4, 13]);
   }
   const [low, high] = geographic ? [unstretch(bottom), unstretch(top)] : [bottom, top];
   for (const y of multiples(stepFor(((high - low) * 220) / view.height), low, high)) {

@@ -33,8 +33,10 @@ class Layer {
       pen.strokeStyle = pen.fillStyle = colour;
       pen.lineWidth = width;
       pen.globalAlpha = this.dotted ? alpha * 0.45 : alpha;
-      this.lines.trace(pen, view, track);
-      pen.stroke();
+      if (width) {
+        this.lines.trace(pen, view, track);
+        pen.stroke();
+      }
       pen.globalAlpha = alpha;
       // A track too small to have a line still gets a dot.
       if (this.dotted || span(box) * view.scale < 3) this.lines.dot(pen, view, track, dots);

@@ -1,16 +1,17 @@
 // The tracks' vertices on the map, and searches among them. A box is [left, bottom, right, top].
 
+// A vertex's flags: a line begins there; it is no recorded point, but a bend in a long leg.
 const START = 1;
 const BEND = 2;
 
 class Lines {
-  constructor({ x, y, origin, step, kinds, offsets }) {
+  constructor({ x, y, origin, step, flags, offsets }) {
     const decoded = (differences, start) => {
       const values = new Float64Array(differences.length);
       for (let i = 0, sum = 0; i < values.length; i++) values[i] = start + step * (sum += differences[i]);
       return values;
     };
-    Object.assign(this, { x: decoded(x, origin[0]), y: decoded(y, origin[1]), kinds, offsets });
+    Object.assign(this, { x: decoded(x, origin[0]), y: decoded(y, origin[1]), flags, offsets });
     this.boxes = offsets.slice(1).map((stop, track) => this.#box(offsets[track], stop));
   }
 
@@ -33,7 +34,7 @@ class Lines {
   distance(track, x, y) {
     let best = Infinity;
     for (let i = this.offsets[track]; i < this.offsets[track + 1]; i++) {
-      const from = this.kinds[i] === START ? i : i - 1;
+      const from = this.flags[i] & START ? i : i - 1;
       const dx = this.x[i] - this.x[from];
       const dy = this.y[i] - this.y[from];
       const px = x - this.x[from];
@@ -51,7 +52,7 @@ class Lines {
     for (let i = this.offsets[track], stop = this.offsets[track + 1]; i < stop; i++) {
       const x = view.screenX(this.x[i]);
       const y = view.screenY(this.y[i]);
-      if (this.kinds[i] === START) pen.moveTo(x, y);
+      if (this.flags[i] & START) pen.moveTo(x, y);
       else if (Math.abs(x - lastX) + Math.abs(y - lastY) > 1 || i === stop - 1) pen.lineTo(x, y);
       else continue;
       lastX = x;
@@ -66,7 +67,7 @@ class Lines {
     for (let i = this.offsets[track]; i < this.offsets[track + 1]; i++) {
       const x = view.screenX(this.x[i]);
       const y = view.screenY(this.y[i]);
-      if (this.kinds[i] === BEND || Math.abs(x - lastX) + Math.abs(y - lastY) < 1) continue;
+      if (this.flags[i] & BEND || Math.abs(x - lastX) + Math.abs(y - lastY) < 1) continue;
       if (radius < 2) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
       else circle(pen, x, y, radius);
       lastX = x;

@@ -6,6 +6,7 @@ class TrackMap {
   #canvas = byId("map");
   #view = new View({ x: 0, y: 0, scale: 1, width: 0, height: 0 });
   #scene = null;
+  #strokes = [];
   #hovered = null;
   #stale = true;
   #frame = 0;
@@ -20,7 +21,7 @@ class TrackMap {
     this.#measure();
 
     const zoom = (...how) => this.#move(this.#view.zoomed(...how));
-    const fit = () => this.#move(this.#view.fitting(this.whole, this.settings.closest));
+    const fit = () => this.#fit(this.whole);
     const tap = (at, touch) => {
       const item = this.#pick(at, touch ? 20 : 8);
       if (item) onChoose(item);
@@ -37,14 +38,22 @@ class TrackMap {
   show(scene, stay = false) {
     this.#scene = scene;
     this.#hovered = null;
-    const subject = scene.chosen ? [scene.chosen] : scene.shown;
-    const boxes = subject.map((item) => this.lines.boxes[item.track]);
-    if (scene.chosen) boxes.push(...evidenceBoxes(scene.chosen));
-    if (!stay) {
-      const box = boxes.length ? (scene.chosen ? around : aroundMost)(boxes) : this.whole;
-      this.#view = this.#view.fitting(box, this.settings.closest);
-    }
-    showLegend(scene.legend);
+    const { stressed, strokes } = strokesOf(scene, this.lines, this.settings.dotted);
+    this.#strokes = strokes;
+    const started = scene.chosen && scene.data.subject !== "model";
+    showLegend(scene.legend, started ? "the small ring is the start" : stressed && "bold lines are mistakes");
+    if (!stay) this.#fit(frameOf(scene, this.lines) ?? this.whole);
+    this.#repaint();
+  }
+
+  /** Go to a piece of the chosen track's evidence. */
+  reveal(reason) {
+    const [own, box] = [this.lines.boxes[this.#scene.chosen.track], boxOf(reason)];
+    this.#fit(overlap(own, box) ? box : around([own, box]));
+  }
+
+  #fit(box) {
+    this.#view = this.#view.fitting(box, this.settings.closest);
     this.#repaint();
   }
 
@@ -71,6 +80,7 @@ class TrackMap {
   }
 
   #repaint() {
+    clearTimeout(this.#settling);
     this.#settling = 0;
     this.#stale = true;
     this.#request();
@@ -84,7 +94,7 @@ class TrackMap {
   #draw() {
     const view = this.#view;
     this.#frame = 0;
-    if (this.#stale) this.layer.begin(view, this.#strokes());
+    if (this.#stale) this.layer.begin(view, this.#strokes);
     this.#stale = false;
     if (!this.#settling && this.layer.advance()) this.#request();
     else this.#canvas.setAttribute("aria-busy", Boolean(this.#settling));
@@ -96,39 +106,24 @@ class TrackMap {
     pen.strokeStyle = themeColour("grid");
     const labels = drawGrid(pen, view, this.settings);
     this.layer.drawOn(pen, view);
-    Object.assign(pen, { font: `11px ${themeColour("sans")}`, fillStyle: themeColour("soft") });
-    for (const label of labels) pen.fillText(...label);
-    this.#drawMarks(new Marks(pen, view, this.lines));
+    const marks = new Marks(pen, view, this.lines);
+    marks.labels(labels);
+    this.#drawMarks(marks);
 
     const { pixels, text } = scaleBar(view, this.settings.kind);
     fill(byId("scale"), text).style.width = `${pixels}px`;
-  }
-
-  /** The other tracks in grey, then those in view of the filters, with the mistakes on top. */
-  #strokes() {
-    const { coloured: items, chosen, colourOf } = this.#scene;
-    const tracks = new Set(items.map((item) => item.track));
-    const crowded = items.reduce((sum, item) => sum + this.lines.size(item.track), 0) > 2 * POINTS_A_SLICE;
-    const hairline = 1 / pixelRatio(); // far quicker to draw than any wider line
-    const ghost = { colour: themeColour("ghost"), width: hairline, alpha: 0.8, dots: 1 };
-    const alpha = Math.max(0.3, Math.min(0.9, 8 / Math.sqrt(items.length))) * (chosen ? 0.55 : 1);
-    const width = crowded ? hairline : items.length > 40 || chosen ? 1.2 : 2;
-    const strokes = (wrong, style) =>
-      items.filter((item) => item.wrong === wrong).map((item) => ({ track: item.track, colour: colourOf(item), ...style }));
-    return [
-      ...[...this.lines.boxes.keys()].filter((track) => !tracks.has(track)).map((track) => ({ track, ...ghost })),
-      ...strokes(false, { width, alpha, dots: items.length > 200 ? 1.2 : 2.5 }),
-      ...strokes(true, chosen ? { width, alpha, dots: 2.5 } : { width: crowded ? width : 2.2, alpha: 0.9, dots: 2.5 }),
-    ];
+    const visible = view.box;
+    const beyond = this.#scene.shown.filter((item) => !overlap(this.lines.boxes[item.track], visible)).length;
+    fill(byId("beyond"), beyond > 0 && !this.#scene.chosen && `${grouped(beyond)} out of view`);
   }
 
   #drawMarks(marks) {
     const { chosen, similar, colourOf } = this.#scene;
     const { dotted } = this.settings;
-    for (const item of similar) marks.track(item.track, colourOf(item), 1.8, dotted);
+    for (const item of similar) marks.line(item.track, colourOf(item), dotted ? 1 : 1.8);
     if (this.#hovered) marks.track(this.#hovered.track, colourOf(this.#hovered), 2.5, dotted);
     if (!chosen) return;
-    for (const reason of placed(chosen)) marks.area(reason, marks.ink);
+    for (const reason of placed(chosen)) marks.area(reason);
     marks.track(chosen.track, colourOf(chosen), 4, dotted);
     marks.badges(placed(chosen));
   }
@@ -164,8 +159,3 @@ class TrackMap {
     this.#request();
   }
 }
-
-const placed = (item) => item.reasons.filter((reason) => reason.place || reason.path);
-
-const evidenceBoxes = (item) =>
-  placed(item).flatMap(({ place, path }) => path ?? [place]).map(([x, y]) => [x, y, x, y]);

@@ -6,10 +6,9 @@ class Marks {
     pen.lineJoin = pen.lineCap = "round";
   }
 
-  #stroke(colour, width, dashes = []) {
+  #stroke(colour, width) {
     this.pen.strokeStyle = colour;
     this.pen.lineWidth = width;
-    this.pen.setLineDash(dashes);
     this.pen.stroke();
   }
 
@@ -25,11 +24,25 @@ class Marks {
     this.#stroke(edge, 2);
   }
 
+  /** The grid's labels, each [text, left, top]. */
+  labels(labels) {
+    const { pen, halo } = this;
+    Object.assign(pen, { font: `11px ${themeColour("sans")}`, fillStyle: themeColour("soft"), strokeStyle: halo, lineWidth: 3 });
+    for (const label of labels) {
+      pen.strokeText(...label);
+      pen.fillText(...label);
+    }
+  }
+
+  line(track, colour, width) {
+    this.lines.trace(this.pen, this.view, track);
+    this.#stroke(colour, width);
+  }
+
   /** A track with a halo, and a ring where it starts. */
   track(track, colour, width, dotted) {
     const { pen, view, lines } = this;
-    lines.trace(pen, view, track);
-    this.#stroke(this.halo, width + 3);
+    this.line(track, this.halo, width + 3);
     this.#stroke(colour, dotted ? width / 2 : width);
     pen.fillStyle = colour;
     if (dotted) lines.dot(pen, view, track, width + 1);
@@ -37,39 +50,61 @@ class Marks {
     this.#disc(...this.#screen([lines.x[first], lines.y[first]]), width + 2, this.halo, colour);
   }
 
-  /** Where a piece of evidence lies: a circle around a place, or a stretch of the track. */
-  area({ place, path }, colour) {
-    const { pen } = this;
-    pen.beginPath();
+  /** Where a piece of evidence lies: a stretch of the track, a ring around a place, or both. */
+  area({ path, ring }) {
+    const { pen, view, ink } = this;
     if (path) {
+      pen.beginPath();
       for (const point of path) pen.lineTo(...this.#screen(point));
       for (const point of path) circle(pen, ...this.#screen(point), 1);
-      pen.globalAlpha = 0.3;
-      this.#stroke(colour, 16);
-    } else {
-      circle(pen, ...this.#screen(place), place[2] * this.view.scale);
-      pen.globalAlpha = place[2] * this.view.scale < 150 ? 0.08 : 0;
-      pen.fillStyle = colour;
-      pen.fill();
-      pen.globalAlpha = 0.7;
-      this.#stroke(colour, 1.2);
+      pen.globalAlpha = 0.22;
+      this.#stroke(ink, 16);
+    }
+    // Rings are true to about 1%, so the edge of a huge one would mislead.
+    if (ring && ring[2] * view.scale < 2 * view.width) {
+      pen.beginPath();
+      circle(pen, ...this.#screen(ring), ring[2] * view.scale);
+      Object.assign(pen, { fillStyle: ink, globalAlpha: 0.04 }).fill();
+      pen.globalAlpha = 0.55;
+      this.#stroke(ink, 1.2);
     }
     pen.globalAlpha = 1;
   }
 
-  /** The numbers of the evidence, as in the list beside the map. Each steps aside from those before it. */
+  /** The numbers of the evidence. One that is crowded out, or beyond the edge, points to its place. */
   badges(reasons) {
-    const { pen } = this;
-    const taken = [];
+    const { pen, ink, halo } = this;
+    const spots = [];
+    for (const { place, path } of reasons) {
+      const target = this.#screen(place ?? path[path.length >> 1]);
+      const [x, y] = this.#freeSpot(this.#inside(target), spots);
+      spots.push([x, y]);
+      const share = Math.min(1, 48 / Math.hypot(target[0] - x, target[1] - y));
+      pen.beginPath();
+      pen.moveTo(x, y);
+      pen.lineTo(x + share * (target[0] - x), y + share * (target[1] - y));
+      this.#stroke(ink, 1.2);
+    }
     Object.assign(pen, { font: `600 11px ${themeColour("sans")}`, textAlign: "center", textBaseline: "middle" });
-    for (const { place, path, badge, weight } of reasons) {
-      let [x, y] = this.#screen(place ?? path[path.length >> 1]);
-      while (taken.some(([left, top]) => Math.hypot(left - x, top - y) < 18)) x += 5;
-      taken.push([x, y]);
-      const [inside, text] = weight < 0 ? [this.halo, this.ink] : [this.ink, this.halo];
-      this.#disc(x, y, 9, inside, text);
-      pen.fillStyle = text;
-      pen.fillText(badge, x, y + 0.5);
+    reasons.forEach(({ badge, weight }, k) => {
+      const [inside, text] = weight < 0 ? [halo, ink] : [ink, halo];
+      this.#disc(...spots[k], 9, inside, text);
+      Object.assign(pen, { fillStyle: text }).fillText(badge, spots[k][0], spots[k][1] + 0.5);
+    });
+  }
+
+  /** A pixel, drawn towards the middle until it is on the map. */
+  #inside([x, y]) {
+    const [across, down] = [this.view.width / 2, this.view.height / 2];
+    const share = Math.min(1, (across - 28) / Math.abs(x - across), (down - 28) / Math.abs(y - down));
+    return [across + share * (x - across), down + share * (y - down)];
+  }
+
+  #freeSpot([x, y], taken) {
+    for (let turn = 0; ; turn++) {
+      const reach = turn && 24 + turn;
+      const spot = [x + reach * Math.cos(turn), y - reach * Math.sin(turn)];
+      if (taken.every(([left, top]) => Math.hypot(left - spot[0], top - spot[1]) >= 20)) return spot;
     }
   }
 }

@@ -10,7 +10,7 @@ function listOf(scene, length) {
       "button.row",
       { "data-case": item.number },
       element("span.name", {}, data.subject === "model" && swatch(scene.colourOf(item)), typed(item.id)),
-      item.confidence !== null && element("span.figure", { title: "Confidence" }, percent(item.confidence)),
+      item.confidence !== null && element("span.figure", { title: "Confidence" }, chance(item.confidence)),
       outcome(item, scene),
       item.reasons.length > 0 && element("span.reason", {}, item.reasons[0].text),
     );
@@ -31,7 +31,7 @@ function summaryOf({ shown, data }) {
 function detailOf(scene) {
   const { chosen: item, data } = scene;
   const fact = (name, ...value) => [element("dt", {}, name), element("dd", {}, ...value)];
-  const guess = (name, code, share) => fact(name, className(code, scene), element("span.figure", {}, percent(share)));
+  const guess = (name, code, share) => fact(name, className(code, scene), element("span.figure", {}, chance(share)));
   const track = data.subject !== "model";
   const reasons = item.reasons;
   const side = (code, chosen) =>
@@ -69,20 +69,21 @@ function reasonOf(reason, colour, reasons) {
   return element(
     "li",
     {},
-    reason.badge && badgeOf(reason),
+    reason.badge && element("button", { "data-reason": reasons.indexOf(reason), "aria-label": `Show evidence ${reason.badge}`, title: "Show it" }, badgeOf(reason)),
     element("span.typed", {}, text),
     element("span.bar", { title: `Weight: ${percent(Math.abs(weight))}` }, bar),
   );
 }
 
-function similarOf(other, scene) {
-  const words = [element("span.name", {}, typed(other.id)), other.label !== null && className(other.label, scene)];
-  return element("button.row", { "data-case": other.number }, words);
+function similarOf({ number, id, label }, scene) {
+  const name = element("span.name", {}, typed(id));
+  return element("button.row", { "data-case": number }, name, label !== null && className(label, scene));
 }
 
 /** The number that ties a piece of evidence to its place on the map or timeline. */
 const badgeOf = ({ badge, weight }) => element(weight < 0 ? "span.badge.against" : "span.badge", {}, badge);
 
-function showLegend(entries) {
-  fill(byId("legend"), entries.map(({ name, colour }) => element("li.class", {}, swatch(colour), typed(name))));
+function showLegend(entries, hint) {
+  const items = entries.map(({ name, colour }) => element("li.class", {}, swatch(colour), typed(name)));
+  fill(byId("legend"), items, hint && element("li.class.soft", {}, hint));
 }

@@ -13,9 +13,9 @@ function makeScene(data, { label, predicted, result, search }, chosen) {
       (result === "all" || (result === "mistakes" ? item.wrong : item.label === item.predicted)) &&
       item.id.toLowerCase().includes(wanted),
   );
-  // A chosen track is seen among the two classes that it lies between.
-  const focus = chosen ? [chosen.class, chosen.wrong ? chosen.label : chosen.rival, chosen.predicted] : [label, predicted];
-  const classes = [...new Set(focus)].filter((code) => code != null);
+  // A chosen track is seen among the classes that it lies between.
+  const focus = chosen ? [chosen.class, chosen.label, chosen.predicted, chosen.rival] : [label, predicted];
+  const classes = [...new Set(focus)].filter((code) => code !== null);
   const coloured = chosen ? data.cases.filter((item) => classes.includes(item.class)) : shown;
   const similar = chosen?.similar.map((number) => data.cases[number]) ?? [];
   return { data, shown, chosen, coloured, similar, ...colouring(data, classes, coloured) };
@@ -28,7 +28,7 @@ function colouring({ classes, colours, others, subject }, focus, items) {
   if (subject === "evaluation" && classes.length > MOST_CLASSES_COLOURED && !focus.length) {
     const [right, wrong] = [colours[0], colours.at(-1)];
     const legend = [{ name: "right", colour: right }, { name: "mistakes", colour: wrong }];
-    return { legend, classColour: () => others, colourOf: (item) => (item.wrong ? wrong : right) };
+    return { legend, classColour: () => null, colourOf: (item) => (item.wrong ? wrong : right) };
   }
   const present = [...new Set([...focus, ...largest])];
   const order = classes.length <= colours.length ? [...classes.keys()] : present.slice(0, colours.length);
@@ -38,7 +38,7 @@ function colouring({ classes, colours, others, subject }, focus, items) {
   return { legend, classColour, colourOf: (item) => classColour(item.class) };
 }
 
-const className = (code, scene) => element("span.class", {}, swatch(scene.classColour(code)), typed(scene.data.classes[code]));
+const className = (code, scene) => element("span.class", {}, scene.classColour(code) && swatch(scene.classColour(code)), typed(scene.data.classes[code]));
 
 /** "bus", or "bus taken for car". */
 function outcome(item, scene) {

@@ -39,6 +39,13 @@ class Timeline {
     for (const lane of byId("timeline").children) lane.classList.toggle("pointed", lane.dataset.case === `${item?.number}`);
   }
 
+  /** Scroll to the first point that a piece of evidence cites. */
+  reveal(reason) {
+    const { chosen } = this.#scene;
+    const first = this.#points(chosen).findIndex((point) => this.#citing(chosen, point).includes(reason));
+    byId("timeline").querySelectorAll("tbody tr")[first]?.scrollIntoView({ block: "nearest" });
+  }
+
   #points({ track }) {
     return multiples(1, this.settings.offsets[track], this.settings.offsets[track + 1] - 1);
   }
@@ -75,11 +82,12 @@ class Timeline {
       return element(
         citing.length ? "tr.cited" : "tr",
         {},
-        element("td", {}, numbers[point] + 1, " ", citing.map(badgeOf)),
+        element("td", {}, numbers[point] + 1),
         aspects.map(({ words, values }) => element("td", {}, typed(words[values[point]]))),
+        element("td", {}, citing.map(badgeOf)),
       );
     };
-    const head = element("tr", {}, ["point", ...aspects.map(({ name }) => name)].map((name) => element("th", {}, typed(name))));
+    const head = element("tr", {}, ["point", ...aspects.map(({ name }) => name), "evidence"].map((name) => element("th", {}, typed(name))));
     return element("table.points", {}, element("thead", {}, head), element("tbody", {}, this.#points(item).map(row)));
   }
 }
