@@ -1,6 +1,6 @@
-"""Landmark features beside shapely, and the forest and mistake-driven voting beside scikit-learn.
+"""Landmark features beside shapely, and mistake-driven voting beside scikit-learn.
 
-    python -m benchmarks.landmarks_speed [maps] [forest] [voting] [--splits N] [--alone]
+    python -m benchmarks.landmarks_speed [maps] [voting] [--splits N] [--alone]
 
 Everything runs on one thread.
 """
@@ -12,9 +12,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import shapely
-from scipy import sparse
-from sklearn.datasets import make_classification
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedShuffleSplit
 
 import wayprint as wp
@@ -29,89 +27,41 @@ def read_curves(name):
     return {tid: (rows[["lon", "lat"]].to_numpy(), rows.label.iloc[0]) for tid, rows in table.groupby("tid")}
 
 
-def maps():
-    print_header(
-        "tracks",
-        "points",
-        "shapely, ms",
-        "distance, ms",
-        "ratio",
-        "signed / plain",
-        "globe / plain",
-        "first use",
-    )
+def collections():
+    """A name, curves in degrees, and a number of landmarks."""
     random = np.random.default_rng(0)
-    sets = {name: [curve for curve, _ in read_curves(name).values()] for name in ("car_bus", "two_persons")}
-    sets["5,000 walks"] = list(random.normal(0, 1e-4, (5000, 200, 2)).cumsum(axis=1))
-    for name, curves in sets.items():
+
+    def walks(count, points, step, spread):
+        starts = random.uniform(-spread, spread, (count, 1, 2)) * (2, 1)
+        return list(starts + random.normal(0, step, (count, points, 2)).cumsum(axis=1))
+
+    for name in ("car_bus", "two_persons"):
+        yield name, [curve for curve, _ in read_curves(name).values()], 20
+    yield "50,000 of 5 points", walks(50_000, 5, 1e-4, 0.01), 20
+    yield "2,500 of 200 points", walks(2500, 200, 1e-4, 0.01), 20
+    yield "2 of 250,000 points", walks(2, 250_000, 1e-4, 0.01), 20
+    yield "2,500 all over the world", walks(2500, 200, 1e-3, 80), 20
+    yield "hurricanes", [curve for curve, _ in read_curves("hurricanes").values()], 20
+    yield "car_bus", [curve for curve, _ in read_curves("car_bus").values()], 1000
+
+
+def maps():
+    """The last three columns are times over that of the plain map."""
+    print_header("tracks", "points", "landmarks", "ms", "shapely", "signed", "globe", "globe, first use")
+    for name, curves, count in collections():
         plane, globe = (wp.Trajectories.from_arrays(curves, geographic=g) for g in (False, True))
-        plain = wp.LandmarkFeatures(random_state=0, n_jobs=1).fit(plane)
+        plain, round_ = (wp.LandmarkFeatures(count, random_state=0, n_jobs=1).fit(t) for t in (plane, globe))
         signed = wp.LandmarkFeatures(plain.landmarks_, "signed", n_jobs=1).fit(plane)
-        round_ = wp.LandmarkFeatures(random_state=0, n_jobs=1).fit(globe)
         lines = np.array([shapely.LineString(c) if len(c) > 1 else shapely.Point(c[0]) for c in curves])
         peer = partial(shapely.distance, lines[:, None], shapely.points(plain.landmarks_))
         np.testing.assert_allclose(plain.transform(plane), peer(), rtol=1e-9)
-        theirs, repeats = cpu_time(peer, 2), 3 + 2_000_000 // plane.n_points
+        repeats = 5 + 10_000_000 // (plane.n_points * count)
         calls = [partial(f.transform, t) for f, t in ((plain, plane), (signed, plane), (round_, globe))]
-        # A new collection has yet to turn its degrees into metres.
-        calls.append(lambda features=round_, tracks=globe: features.transform(tracks.replace()))
         ours, *others = (cpu_time(call, repeats) for call in calls)
-        print_row(
-            name,
-            f"{plane.n_points:,}",
-            round(theirs * 1e3),
-            ours * 1e3,
-            theirs / ours,
-            *np.divide(others, ours),
-        )
-
-
-def matrices():
-    for rows, columns, classes, trees in ((84, 20, 2, 50), (5000, 100, 5, 20), (30_000, 50, 300, 4)):
-        shape = {
-            "n_informative": columns // 2,
-            "n_classes": classes,
-            "n_clusters_per_class": 1,
-            "class_sep": 2,
-        }
-        X, y = make_classification(2 * rows, columns, random_state=0, **shape)
-        yield f"{rows:,} x {columns}, {classes} classes", X, y, trees
-    random = np.random.default_rng(0)
-    y = random.integers(100, size=8000)
-    own = y[:, None] * 200 + random.integers(200, size=(8000, 30))
-    columns = np.hstack([own, random.integers(20_000, size=(8000, 70))]).astype(np.int32)
-    X = sparse.csr_matrix((np.ones(columns.size, np.float32), columns.ravel(), np.arange(8001) * 100))
-    yield "4,000 x 20,000 sparse, 100 classes", X.sign(), y, 4
-
-
-def forest():
-    print_header(
-        "rows x features",
-        "trees",
-        "fit, ms",
-        "ratio",
-        "predict",
-        "one row, ms",
-        "ratio",
-        "accuracy",
-        "theirs",
-    )
-    for name, X, y, trees in matrices():
-        half = len(y) // 2
-        train, test = X[:half], X[half:]
-        for kind, peer in (("forest", RandomForestClassifier), ("extra_trees", ExtraTreesClassifier)):
-            models = (
-                wp.make_estimator(kind, n_estimators=trees, random_state=0, n_jobs=1),
-                peer(trees, random_state=0),
-            )
-            fits = [cpu_time(partial(m.fit, train, y[:half]), n) for m, n in zip(models, (2, 1), strict=True)]
-            batch, row = (
-                [cpu_time(partial(m.predict_proba, rows)) for m in models] for rows in (test, test[:1])
-            )
-            ratios = fits[1] / fits[0], batch[1] / batch[0], row[0] * 1e3, row[1] / row[0]
-            print_row(
-                name, f"{trees} {kind}", fits[0] * 1e3, *ratios, *(m.score(test, y[half:]) for m in models)
-            )
+        # A new collection has yet to turn its degrees into metres, which it does once for all features.
+        others.append(min(cpu_time(partial(round_.transform, globe.replace()), 1) for _ in range(5)))
+        ratios = cpu_time(peer, 2) / ours, *np.divide(others, ours)
+        print_row(name, f"{plane.n_points:,}", count, ours * 1e3, *(f"{ratio:.1f}x" for ratio in ratios))
 
 
 def plain_voting(train, labels, test, random):
@@ -183,12 +133,11 @@ def voting(splits, peer):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["maps", "forest", "voting"])
+    parser.add_argument("parts", nargs="*", default=["maps", "voting"])
     parser.add_argument("--splits", type=int, default=1)
     parser.add_argument("--alone", action="store_true", help="vote without scikit-learn's slow loop")
     arguments = parser.parse_args()
+    parts = {"maps": maps, "voting": partial(voting, arguments.splits, not arguments.alone)}
     for part in arguments.parts:
-        {"maps": maps, "forest": forest, "voting": partial(voting, arguments.splits, not arguments.alone)}[
-            part
-        ]()
+        parts[part]()
         print()

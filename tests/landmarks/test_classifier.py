@@ -146,7 +146,7 @@ def test_results_depend_on_neither_threads_nor_batch_nor_unit(selection):
 
 
 def test_class_weights_go_by_label(tmp_path):
-    forest = wp.make_estimator("tree", class_weight={"bus": 9})
+    forest = wp.make_estimator("tree", smoothing=0, class_weight={"bus": 9})
     model = wp.LandmarkClassifier(forest).fit([[(0, 0)]] * 2, ["bus", "car"])
     wp.save(model, tmp_path / "model")
     assert_allclose(wp.load(tmp_path / "model").predict_proba([[(0, 0)]]), [[0.9, 0.1]])

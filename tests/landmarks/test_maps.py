@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from pyproj import Geod
 import wayprint as wp
 from tests.landmarks import naive
 from wayprint.landmarks import KINDS, feature_map, nearest_points
+from wayprint.trajectories import geometry
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
 WGS84 = Geod(ellps="WGS84")
@@ -32,8 +34,8 @@ def test_golden_values(case):
     check_golden(case["track"], GOLDEN["landmarks"], case, case["eta"], case["sigma"])
 
 
-def test_golden_values_of_real_tracks(data):
-    golden = json.loads((data.parent / "reference" / "distance-golden.json").read_text())
+def test_golden_values_of_real_tracks(reference):
+    golden = json.loads((reference / "distance-golden.json").read_text())
     for pair in golden["pairs"]:
         settings = pair["params"]
         for side, features in pair["features"].items():
@@ -96,6 +98,35 @@ def test_a_long_leg_follows_the_surface():
     landmarks = [(10, 0), (10, 1), (7, -3)]
     assert_allclose(feature_map(leg, landmarks)[0], [0, 110_574, 331_726], rtol=1e-3, atol=0.5)
     assert_array_equal(np.sign(feature_map(leg, landmarks, "signed", 1e5)[0, 1:]), [1, -1])
+
+
+@pytest.mark.parametrize("step", [0.3, 5, 100])
+def test_arcs_measure_like_their_many_short_chords(step):
+    random = np.random.default_rng(0)
+    walks = random.uniform(-90, 90, (13, 1, 2)) + random.normal(0, step, (13, 30, 2)).cumsum(axis=1)
+    walks = np.stack(
+        [walks[..., 0] % 360 - 180, np.degrees(np.arcsin(np.sin(np.radians(walks[..., 1]))))], axis=-1
+    )
+    tracks = tracks_of([walk[: 2 + 2 * k] for k, walk in enumerate(walks)], geographic=True)
+    landmarks = walks[:, 1] * 0.99
+    axes, offsets = tracks.polylines
+    fine = tracks_of(np.split(np.column_stack(geometry.from_space(axes)), offsets[1:-1]), geographic=True)
+    places = np.column_stack(geometry.to_space(*landmarks.T, True))
+    points, got = np.column_stack(axes), feature_map(tracks, landmarks)
+    for row, (start, stop) in enumerate(pairwise(offsets)):
+        e, w = np.diff(points[start:stop], axis=0), places[:, None] - points[start : stop - 1]
+        shares = ((w * e).sum(axis=2) / (e * e).sum(axis=1)).clip(0, 1)
+        assert_allclose(got[row], np.linalg.norm(w - shares[..., None] * e, axis=2).min(axis=1), 1e-4, 0.6)
+    assert_allclose(np.linalg.norm(nearest_points(tracks, landmarks) - places, axis=2), got, atol=0.6)
+    assert_allclose(*(feature_map(t, landmarks, "signed", 1e7) for t in (tracks, fine)), atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_leg_between_antipodes_gives_numbers(kind):
+    legs = tracks_of([[(0, 0), (180, 0)], [(0, 90), (0, -90)], [(30, 40), (-150, -40)]], geographic=True)
+    landmarks = [(0, 0), (90, 0), (0, 90), (-150, -40), (180, 0), (12, 34)]
+    assert np.isfinite(feature_map(legs, landmarks, kind, 1e7)).all()
+    assert_allclose(feature_map(legs, landmarks)[[0, 0, 1, 2], [0, 4, 2, 3]], 0, atol=1e-3)
 
 
 @pytest.mark.parametrize("kind", KINDS)

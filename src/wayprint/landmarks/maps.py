@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 
 from wayprint.features.base import typical
 from wayprint.landmarks import nearest
+from wayprint.landmarks.sides import sign
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.runtime.errors import check_choice, check_number
 from wayprint.trajectories import Trajectories, geometry
 from wayprint.trajectories.arrays import as_points
 
 KINDS = ("distance", "exp", "signed")
+
+_CACHED_CELLS = 10_000
 
 
 def feature_map(
@@ -52,25 +55,33 @@ def lay_out(landmarks: Any, geographic: bool) -> Any:
 
 def measure(tracks: Trajectories, layout: Any, kind: str, scale: float | None, n_jobs: int | None) -> Any:
     """One of the ``KINDS`` of map, or the nearest ``"points"``."""
-    (lanes, columns), offsets = layout, tracks.polylines[1]
+    columns, offsets = layout[1], tracks.offsets
     blocks = spans((offsets[1:] - offsets[:-1] + 50) * (len(columns) + 8.0))
-    shared = {"tracks": tracks, "lanes": lanes, "kind": kind, "scale": scale}
-    parts = run_blocks(_block, blocks, task="Measuring to landmarks", n_jobs=n_jobs, **shared)
-    return np.concatenate([part.take(columns, axis=1) for part in parts])
+    shared = {"tracks": tracks, "layout": layout, "kind": kind, "scale": scale}
+    parts = list(run_blocks(_block, blocks, task="Measuring to landmarks", n_jobs=n_jobs, **shared))
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
-def _block(span: tuple[int, int], tracks: Trajectories, lanes: Any, kind: str, scale: float) -> Any:
-    axes, offsets = tracks.polylines
-    offsets = offsets[span[0] : span[1] + 1]
+def _block(span: tuple[int, int], tracks: Trajectories, layout: Any, kind: str, scale: float) -> Any:
+    (lanes, columns), offsets = layout, tracks.offsets[span[0] : span[1] + 1]
+    result = np.empty((len(offsets) - 1, len(columns), *([len(tracks.axes)] if kind == "points" else [])))
+    size = 1 + _CACHED_CELLS // len(columns)
+    for first in range(0, len(result), size):
+        values = _values(tracks.axes, offsets[first : first + size + 1], lanes, kind, scale)
+        values.take(columns, axis=1, out=result[first : first + size], mode="clip")  # "raise" would copy
+    return result
+
+
+def _values(axes: geometry.Axes, offsets: NDArray[np.int64], lanes: Any, kind: str, scale: float) -> Any:
     squares, segments = nearest.search(axes, offsets, lanes)
     if kind == "points":
         return nearest.feet(axes, offsets, lanes, segments)
-    distances = np.sqrt(squares)
+    distances = np.sqrt(squares, out=squares)
     if kind == "distance":
         return distances
     relative = np.minimum(distances, 30 * scale) / scale  # by 30 the weight is 0, and nothing overflows
     values = np.exp(-relative * relative)
     if kind == "signed":
         values *= relative
-        nearest.sign(axes, offsets, lanes, segments, values)
+        sign(axes, offsets, lanes, segments, values)
     return values

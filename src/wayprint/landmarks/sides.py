@@ -1,0 +1,91 @@
+"""The side of a track on which a landmark lies."""
+
+import math
+from typing import Any
+
+from wayprint.landmarks.segments import Point, dot, minus, moved, nearest_share, point, scaled
+from wayprint.runtime.kernels import inline, uncounted_kernel
+from wayprint.trajectories.geometry import Axes
+
+# The side at a vertex is a number where it is the same for all landmarks, and otherwise one of these rules.
+_BY_DIRECTION, _PAST_AN_END = 2.0, 3.0
+
+
+@inline
+def _cross(axes: Axes, a: Point, b: Point, up: Point) -> float:
+    """Positive where ``b`` points to the left of ``a``, seen from above."""
+    flat = a[0] * b[1] - a[1] * b[0]
+    if len(axes) == 2:
+        return flat
+    return dot(axes, (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], flat), up)
+
+
+@inline
+def _level(axes: Axes, way: Point, up: Point) -> Point:
+    """On the globe, the way to another place points underground."""
+    return moved(way, up, -dot(axes, way, up)) if len(axes) == 3 else way
+
+
+@inline
+def _sign(value: float) -> float:
+    return (1.0 if value > 0 else 0.0) - (1.0 if value < 0 else 0.0)
+
+
+@inline
+def _neighbour(axes: Axes, i: int, end: int, step: int) -> int:
+    """The next point from ``i`` towards ``end`` that lies elsewhere, or -1."""
+    here = point(axes, i)
+    while i != end:
+        i += step
+        away = minus(point(axes, i), here)
+        if dot(axes, away, away) > 0:
+            return i
+    return -1
+
+
+@inline
+def _corner(axes: Axes, vertex: int, first: int, last: int) -> Any:
+    """The side or rule for landmarks nearest to this vertex, the direction of travel, and the way up."""
+    here = point(axes, vertex)
+    up = scaled(here, 1 / math.sqrt(dot(axes, here, here))) if len(axes) == 3 else (0.0, 0.0, 1.0)
+    before, after = _neighbour(axes, vertex, first, -1), _neighbour(axes, vertex, last, 1)
+    if max(before, after) < 0:
+        return 0.0, up, up
+    if min(before, after) < 0:
+        if point(axes, first) != point(axes, last):
+            e = minus(point(axes, after), here) if before < 0 else minus(here, point(axes, before))
+            e = _level(axes, e, up)
+            size = dot(axes, e, e)  # 0 if the next point is the antipode
+            return _PAST_AN_END if size > 0 else 0.0, scaled(e, 1 / math.sqrt(size)), up
+        before, after = _neighbour(axes, last, first, -1), _neighbour(axes, first, last, 1)
+    arriving, leaving = _level(axes, minus(here, point(axes, before)), up), minus(point(axes, after), here)
+    if dot(axes, arriving, leaving) > 0:  # both segments agree, even where the turn is lost in rounding
+        return _BY_DIRECTION, arriving, up
+    return -1.0 if _cross(axes, arriving, leaving, up) > 0 else 1.0, arriving, up
+
+
+@uncounted_kernel
+def sign(axes: Axes, offsets: Any, lanes: Any, segments: Any, values: Any) -> None:
+    """Multiply each value by its landmark's side: 1 on the left, -1 on the right, in between past an end."""
+    known, corner = -1, (0.0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+    for track in range(len(segments)):
+        first, last = offsets[track], offsets[track + 1] - 1
+        for lane in range(segments.shape[1]):
+            start, q = segments[track, lane], (lanes[0, lane], lanes[1, lane], lanes[2, lane])
+            a, end = point(axes, start), min(start + 1, last)
+            e, w = minus(point(axes, end), a), minus(q, a)
+            share = nearest_share(axes, a, e, w)
+            if 0 < share < 1:
+                values[track, lane] *= _sign(_cross(axes, e, w, a))
+                continue
+            vertex = end if share > 0 else start
+            if vertex != known:  # neighbouring lanes mostly share it
+                known, corner = vertex, _corner(axes, vertex, first, last)
+            side, direction, up = corner
+            w = _level(axes, minus(q, point(axes, vertex)), up)
+            across, square = _cross(axes, direction, w, up), dot(axes, w, w)
+            if side == _PAST_AN_END:
+                side = across * max(abs(across), abs(dot(axes, direction, w))) / square if square > 0 else 0.0
+            elif side == _BY_DIRECTION:
+                side = _sign(across)
+            values[track, lane] *= side
