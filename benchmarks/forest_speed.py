@@ -22,9 +22,9 @@ def matrices():
     random = np.random.default_rng(0)
     for rows, columns, classes, gaps, trees in (
         (84, 20, 2, 0, 100),
-        (5000, 100, 5, 0, 20),
-        (20_000, 300, 10, 0.05, 4),
-        (20_000, 50, 300, 0, 4),
+        (5000, 100, 5, 0, 50),
+        (20_000, 300, 10, 0.05, 12),
+        (10_000, 50, 300, 0, 12),
     ):
         shape = {"n_informative": columns // 2, "n_classes": classes, "n_clusters_per_class": 1}
         X, y = make_classification(2 * rows, columns, class_sep=2, random_state=0, **shape)
@@ -34,8 +34,8 @@ def matrices():
     y, X = random.integers(100, size=8000), np.zeros((8000, 5000), bool)
     own = y[:, None] * 50 + random.integers(50, size=(8000, 10))
     X[np.arange(8000)[:, None], np.hstack([own, random.integers(5000, size=(8000, 40))])] = True
-    yield "4,000 x 5,000 binary, 100 classes", X, y, 4
-    yield "the same, sparse", sparse.csr_matrix(X, dtype=np.float32), y, 10
+    yield "4,000 x 5,000 binary, 100 classes", X, y, 12
+    yield "the same, sparse", sparse.csr_matrix(X, dtype=np.float32), y, 25
 
 
 def main():

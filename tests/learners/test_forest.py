@@ -40,7 +40,9 @@ def bits(X):
 def test_every_split_is_the_best_there_is(seed, least, form):
     X, y, weights = awkward(seed)
     X = form(X)
-    tree = wp.make_estimator("tree", min_samples_leaf=least, random_state=seed).fit(X, y, weights)
+    tree = wp.make_estimator("tree", smoothing=0, min_samples_leaf=least, random_state=seed).fit(
+        X, y, weights
+    )
     gains, shares = np.zeros(X.shape[1]), tree.predict_proba(X)
     for node, rows, left in naive.visits(tree.trees_, 0, X, np.arange(len(X))):
         best = naive.best_purity(X[rows, :12], y[rows], weights[rows], least)
@@ -128,6 +130,11 @@ def test_any_two_floats_are_told_apart(values, splitter):
 def test_missing_values_follow_the_heavier_side_if_training_had_none():
     for labels in (["a", "b", "b"], ["b", "b", "a"]):
         assert wp.make_estimator("tree").fit([[1], [2], [3]], labels).predict([[np.nan]]) == ["b"]
+
+
+def test_a_small_leaf_is_less_sure():
+    tree = wp.make_estimator("tree").fit(np.arange(10)[:, None], [0] * 8 + [1] * 2)
+    assert_allclose(tree.predict_proba([[0], [9]]), [[0.9, 0.1], [0.25, 0.75]])
 
 
 def test_more_distinct_values_than_ranks():

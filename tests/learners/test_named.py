@@ -126,15 +126,15 @@ def test_tied_neighbours_share_the_vote():
 def test_the_networks_gradients_are_its_slopes():
     random = np.random.default_rng(0)
     X, codes = random.normal(size=(7, 6)), random.integers(3, size=7)
-    layers = [random.normal(size=shape) for shape in ((6, 2), (8, 3), 3)]
+    layers = [random.normal(size=shape) for shape in ((2, 6), (3, 8), (3, 1))]
 
     def loss(values, index):
         filters, weights, biases = (
             values.reshape(a.shape) if i == index else a for i, a in enumerate(layers)
         )
-        maps = [[np.correlate(np.pad(row, 1), f[:-1]) + f[-1] for f in filters.T] for row in X]
-        hidden = np.maximum(maps, 0).transpose(0, 2, 1).reshape(7, -1)
-        return -np.log(softmax(hidden @ weights + biases)[np.arange(7), codes]).mean()
+        maps = [[np.correlate(np.pad(row, 1), f[:-1]) + f[-1] for f in filters] for row in X]
+        hidden = np.maximum(maps, 0).reshape(7, -1)
+        return -np.log(softmax(hidden @ weights.T + biases.T)[np.arange(7), codes]).mean()
 
     for index, slope in enumerate(cnn.gradients(cnn._windows(X, 5), codes, *layers)):
         assert_allclose(slope.ravel(), approx_fprime(layers[index].ravel(), loss, 1e-7, index), atol=1e-4)

@@ -13,7 +13,7 @@ from wayprint.learners.layout import laid_out
 from wayprint.learners.ranks import rank_columns
 from wayprint.learners.trees import Trees
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks
-from wayprint.runtime.errors import InputError, check_choice, check_count
+from wayprint.runtime.errors import InputError, check_choice, check_count, check_number
 from wayprint.runtime.state import expect_array, stored
 
 MOST_TREES = 100_000
@@ -43,6 +43,9 @@ class Forest(Learner):
     max_samples : int or float, optional
         How many rows are drawn, as a count or a share; by default as many as there are.
     class_weight : "balanced" or dict, optional
+    smoothing : float
+        So many imagined rows in each leaf, of all classes alike. They make a small leaf less sure, which is
+        all the doubt that a single tree has.
     oob_score : bool
         Whether to keep ``oob_decision_function_`` and ``oob_score_``.
     random_state : int, optional
@@ -78,6 +81,7 @@ class Forest(Learner):
         bootstrap: bool = True,
         max_samples: float | None = None,
         class_weight: Any = None,
+        smoothing: float = 0.0,
         oob_score: bool = False,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -90,6 +94,7 @@ class Forest(Learner):
         self.bootstrap = bootstrap
         self.max_samples = max_samples
         self.class_weight = class_weight
+        self.smoothing = smoothing
         self.oob_score = oob_score
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -152,6 +157,7 @@ class Forest(Learner):
             least=min(rows, check_count("min_samples_leaf", self.min_samples_leaf)),
             deepest=rows if self.max_depth is None else min(rows, check_count("max_depth", self.max_depth)),
             random_cuts=check_choice("splitter", self.splitter, ("best", "random")) == "random",
+            smoothing=min(1e6, check_number("smoothing", self.smoothing, zero=True)),
         )
 
     def _votes(self, X: Any, skipped: NDArray[np.bool_] | None = None) -> Floats:
@@ -162,12 +168,12 @@ class Forest(Learner):
         return np.vstack(list(run_blocks(_vote, blocks, task="Asking trees", n_jobs=self.n_jobs, **shared)))
 
     def _predict_proba(self, X: Any) -> Floats:
-        return self._votes(X) / len(self.trees_)
+        return _completed(self._votes(X) / len(self.trees_))
 
     def _score_out_of_bag(self, X: Any, codes: Any, weights: Floats, seen: NDArray[np.bool_]) -> None:
-        votes = self._votes(X, seen)
-        votes[seen.all(axis=0)] = np.bincount(codes, weights)
-        votes /= votes.sum(axis=1, keepdims=True)
+        judges = len(seen) - np.count_nonzero(seen, axis=0)
+        votes = _completed(self._votes(X, seen) / np.maximum(judges, 1)[:, None])
+        votes[judges == 0] = np.bincount(codes, weights) / weights.sum()
         self._out_of_bag = votes, float(np.mean(votes.argmax(axis=1) == codes))
 
     @property
@@ -187,6 +193,12 @@ class Forest(Learner):
 def _vote(rows: slice, trees: Trees, X: Any, n_classes: int, skipped: Any) -> Floats:
     part = X if rows.stop - rows.start >= X.shape[0] else X[rows]
     return trees.vote(laid_out(part), n_classes, None if skipped is None else skipped[:, rows])
+
+
+def _completed(shares: Floats) -> Floats:
+    """Give what smoothed leaves hold back to all classes alike."""
+    lacking = 1 - shares.sum(axis=1, keepdims=True)
+    return np.add(shares, lacking / shares.shape[1], out=shares, where=lacking > 1e-9)
 
 
 def _units(used: NDArray[np.bool_], groups: Any) -> NDArray[np.int64]:

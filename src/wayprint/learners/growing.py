@@ -22,6 +22,7 @@ class Rules(NamedTuple):
     least: int
     deepest: int
     random_cuts: bool
+    smoothing: float
 
 
 def grow(
@@ -119,9 +120,10 @@ def _grow(
                 stack[top, 3] = stack[top + 1, 3] = depth + 1
                 stack[top, 4] = stack[top + 1, 4] = constant
                 nodes, top = nodes + 2, top + 2
+            whole = weight * (1 + rules.smoothing / (stop - start))
             for label in scratch.present[:kinds]:
                 if feature == NO_SPLIT:
-                    classes[entries], shares[entries] = label, scratch.totals[label] / weight
+                    classes[entries], shares[entries] = label, scratch.totals[label] / whole
                     entries += 1
                 scratch.totals[label] = 0.0
             stops[at] = entries

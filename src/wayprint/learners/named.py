@@ -15,7 +15,7 @@ ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
     "linear_svm": ("LinearSVM", {}),
     "gaussian_svm": ("KernelSVM", {}),
     "polynomial_svm": ("KernelSVM", {"kernel": "polynomial"}),
-    "tree": ("Forest", {"n_estimators": 1, "max_features": None, "bootstrap": False}),
+    "tree": ("Forest", {"n_estimators": 1, "max_features": None, "bootstrap": False, "smoothing": 2}),
     "forest": ("Forest", {}),
     "extra_trees": ("Forest", {"splitter": "random", "bootstrap": False}),
     "knn": ("NearestRows", {}),

@@ -11,6 +11,7 @@ from wayprint.runtime.errors import InputError
 from wayprint.runtime.state import expect
 
 _FOLDS = 3
+_ROUGH_ROWS = 1000
 _SHARPNESSES = np.geomspace(1e-3, 30, 61)
 
 
@@ -44,10 +45,12 @@ class ScoredLearner(Learner):
         self._learn(X, codes)
 
     def fit_roughly(self, X: Any, y: Any) -> Self:
-        """``fit``, as far as is needed to tell which rows are hard. Probabilities are not calibrated."""
+        """``fit``, as far as is needed to tell which rows are hard: on a sample, and without calibrating."""
         X, codes = self._begin_fit(X, y)
         self.sharpness_ = 1.0
-        self._learn_roughly(self._scale(X), codes)
+        firsts = np.unique(codes, return_index=True)[1]
+        rows = np.union1d(firsts, np.argsort(codes, kind="stable")[:: -(-len(codes) // _ROUGH_ROWS)])
+        self._learn_roughly(self._scale(X)[rows], codes[rows])
         return self
 
     def _learn_roughly(self, X: Floats, codes: NDArray[np.int64]) -> None:

@@ -72,7 +72,10 @@ class KernelSVM(MarginLearner):
             "coef0": check_number("coef0", self.coef0, zero=True),
         }
 
-    def _learn(self, X: Floats, codes: NDArray[np.int64]) -> None:
+    def _learn_roughly(self, X: Floats, codes: NDArray[np.int64]) -> None:
+        self._learn(X, codes, tolerance=0.3)  # on a few features, the last digits take very long
+
+    def _learn(self, X: Floats, codes: NDArray[np.int64], tolerance: float = 1e-3) -> None:
         from sklearn.svm import SVC
 
         variance = float(X.var(axis=0).sum()) or 1.0
@@ -80,7 +83,9 @@ class KernelSVM(MarginLearner):
         weights = dict(enumerate(class_weights(self.class_weight, self.classes_, codes)))
         settings = {"C": check_number("C", self.C), "gamma": self.gamma_, **self._kernel_settings()}
         most = 10**6 + 1000 * len(X)  # a polynomial of unscaled features may never converge
-        model = SVC(class_weight=weights, max_iter=most, random_state=0, **settings).fit(X, codes)
+        model = SVC(class_weight=weights, tol=tolerance, max_iter=most, random_state=0, **settings).fit(
+            X, codes
+        )
         classes = len(self.classes_)
         sign = -1.0 if classes == 2 else 1.0  # for two classes, scikit-learn turns the machine round
         self.vectors_ = np.ascontiguousarray(model.support_vectors_.T)

@@ -27,7 +27,7 @@ class Trees:
     A row goes on to ``children[node]``, or to the node after that if its feature is above the threshold. A
     leaf is its own child, with a threshold that nothing exceeds, so a walk needs no test for its end. It
     lists only the classes that it holds, as the entries ``starts[node]:stops[node]`` of ``classes`` and
-    ``shares``.
+    ``shares``. What they lack of 1 belongs to all classes alike.
     """
 
     roots: NDArray[np.int64]
@@ -134,7 +134,8 @@ class Trees:
         leaves = (self.children == own) & (self.thresholds == np.inf) & ~self.missing_right
         expect((leaves | ((own < self.children) & (self.children < ends - 1))).all(), "branches of trees")
         running = np.concatenate([[0.0], np.cumsum(self.shares)])
-        expect(np.allclose(running[self.stops[leaves]] - running[self.starts[leaves]], 1), "leaves")
+        totals = running[self.stops[leaves]] - running[self.starts[leaves]]
+        expect(((totals > 0) & (totals < 1 + 1e-6)).all(), "leaves")
 
 
 @inline
