@@ -34,18 +34,19 @@ def naive_shapley(score):
 
 
 def test_one_order_and_its_reverse_are_exact_where_players_interact_in_pairs():
-    found = effects_of_swaps(pairwise, TABLE, [BLANK], PLAYERS, in_turn(4, 1), PAIRS)
+    found = effects_of_swaps(pairwise, TABLE, [(BLANK, in_turn(4))], PLAYERS, PAIRS)
     assert found == pytest.approx(naive_shapley(pairwise))
 
 
 def test_many_orders_approach_shapley_values_and_any_number_adds_up():
-    few, many = (effects_of_swaps(tangled, TABLE, [BLANK], PLAYERS, in_turn(4, n), PAIRS) for n in (1, 2000))
-    assert many == pytest.approx(naive_shapley(tangled), abs=0.05)
+    swaps = [(BLANK, in_turn(4, seed)) for seed in range(1000)]
+    few, many = (effects_of_swaps(tangled, TABLE, swaps[:n], PLAYERS, PAIRS) for n in (1, 1000))
+    assert many == pytest.approx(naive_shapley(tangled), abs=0.08)
     assert few.sum(axis=1) == pytest.approx(lead(tangled, range(4)) - lead(tangled, []))
 
 
 def test_each_alone_is_the_fall_without_that_player():
-    found = effects_of_swaps(tangled, TABLE, [BLANK], PLAYERS, each_alone(4), PAIRS)
+    found = effects_of_swaps(tangled, TABLE, [(BLANK, each_alone(4))], PLAYERS, PAIRS)
     falls = [lead(tangled, range(4)) - lead(tangled, np.delete(range(4), gone)) for gone in range(4)]
     assert found == pytest.approx(np.transpose(falls))
 

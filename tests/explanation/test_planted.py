@@ -25,9 +25,10 @@ FINDS_PLACES = {
     "auto": wp.AutoClassifier(random_state=0),
     **{
         name: wp.LandmarkClassifier(name, LANDMARKS, random_state=0)
-        for name in ("forest", "tree", "logistic", "gaussian_svm", "knn")
+        for name in ("forest", "tree", "logistic", "gaussian_svm", "mlp")
     },
     "voters": wp.LandmarkClassifier("tree", LANDMARKS, "exp", voters=3, motion=True, random_state=0),
+    "many landmarks": wp.LandmarkClassifier(landmarks=200, placement="tracks", random_state=0),
     "movelets": wp.MoveletClassifier(max_length=1, random_state=0),
     "pipeline": pipeline(wp.LandmarkFeatures(LANDMARKS), wp.MotionFeatures(), wp.EndpointFeatures()),
 }

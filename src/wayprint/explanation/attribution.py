@@ -4,7 +4,7 @@ A player is a group of the model's inputs. It is taken away by giving those inpu
 is asked again.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -31,19 +31,15 @@ def each_alone(players: int) -> Design:
 
 
 @cache
-def in_turn(players: int, rounds: int) -> Design:
-    """Shapley values, from adding the players one at a time, in fixed random orders and in reverse.
+def in_turn(players: int, seed: int = 0) -> Design:
+    """An estimate of Shapley values: add the players one at a time, in a random order and in its reverse.
 
     Unlike ``each_alone``, it shares the credit among players of which any one would have been enough.
     """
-    orders = np.random.default_rng(0).permuted(np.tile(np.arange(players), (rounds, 1)), axis=1)
-    turns = np.vstack([orders, players - 1 - orders])[:, None, :]
-    steps = np.arange(players + 1)[:, None]
-    signs = ((turns == steps - 1).astype(float) - (turns == steps)).reshape(-1, players)
-    kept, trial = np.unique((turns < steps).reshape(-1, players), axis=0, return_inverse=True)
-    coefficients = np.zeros((len(kept), players))
-    np.add.at(coefficients, trial.ravel(), signs / len(turns))
-    return Design(kept, coefficients.T)
+    turns, steps = np.random.default_rng(seed).permutation(players), np.arange(players + 1)[:, None]
+    forwards = (turns == steps - 1).astype(float) - (turns == steps)
+    # The reverse order keeps whoever the first has not added yet.
+    return Design(np.vstack([turns < steps, turns >= steps]), np.vstack([forwards, -forwards]).T / 2)
 
 
 def lead(scores: NDArray[Any], pairs: Indices) -> Floats:
@@ -61,12 +57,13 @@ def effects(design: Design, scores: Floats, pairs: Indices) -> Floats:
 def effects_of_swaps(
     score: Callable[[Any], Floats],
     table: NDArray[Any],
-    stand_ins: Sequence[NDArray[Any]],
+    swaps: Iterable[tuple[NDArray[Any], Design]],
     players: Indices,
-    design: Design,
     pairs: Indices,
 ) -> Floats:
-    """The mean effects of swapping cells for those of each stand-in table. ``players`` says whose each is."""
-    kept = design.kept[:, players]
-    trials = (np.where(kept, table, other).reshape(-1, table.shape[1]) for other in stand_ins)
-    return np.mean([effects(design, score(trial), pairs) for trial in trials], axis=0)
+    """The mean effects of swapping cells for those of stand-in tables. ``players`` owns each cell."""
+    found = []
+    for stand_in, design in swaps:
+        trials = np.where(design.kept[:, players], table, stand_in)
+        found.append(effects(design, score(trials.reshape(-1, table.shape[1])), pairs))
+    return np.mean(found, axis=0)

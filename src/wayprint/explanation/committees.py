@@ -98,10 +98,8 @@ class CommitteeReasoner(Reasoner):
                 return expert.scores(dict(zip(expert.sources, np.split(table, cuts, axis=1), strict=True)))
 
             table, *others = (np.hstack([b[k] for k in expert.sources]) for b in (blocks, *stand_ins))
-            design = each_alone(len(present))
-            total[:, present] += expert.weight * effects_of_swaps(
-                score, table, others, own[None], design, pairs
-            )
+            swaps = [(other, each_alone(len(present))) for other in others]
+            total[:, present] += expert.weight * effects_of_swaps(score, table, swaps, own[None], pairs)
         return total[:, :n_topics], total[:, n_topics:]
 
     def costs(self, tracks: Trajectories) -> Any:
@@ -175,8 +173,8 @@ class CommitteeReasoner(Reasoner):
             topics[tokens.weights.any(axis=1), self.sheet.topics["values"]] = 0
         # Neither kind of weight has a unit, so they are scaled to their families' parts in the decisions.
         say = sum(self.model.families_.get(family, 0.0) for family in _FAMILY_OF_TOPIC.values())
-        say = np.clip(say, 0.1, 0.9) * tokens.weights.max(axis=1, initial=0, keepdims=True)
-        for weights, total in ((topics, 1 - say), (tokens.weights, say)):
+        say, best = np.clip(say, 0.1, 0.9), tokens.weights.max(axis=1, initial=0, keepdims=True)
+        for weights, total in ((topics, 1 - say), (tokens.weights, say * best)):
             weights *= total / np.maximum(weights.sum(axis=1, keepdims=True), 1e-100)
         named = Clues(
             topics,

@@ -47,7 +47,7 @@ def matched_movelets(
         missed[row] = lacking[merits[lacking].argmax()] if len(lacking) else -1
     bare = np.flatnonzero(missed >= 0)
 
-    design = in_turn(_OTHERS + 1, 1)
+    design = in_turn(_OTHERS + 1)
     trials, entries = np.nonzero(np.hstack([design.kept[:, players], ~design.kept[:, [_MISSED] * len(bare)]]))
     cells = trials * len(tracks) + np.r_[rows, bare][entries], np.r_[movelets, missed[bare]][entries]
     shape = len(design.kept) * len(tracks), len(merits)

@@ -18,51 +18,67 @@ from wayprint.learners.base import Floats
 from wayprint.trajectories import Aspect, Trajectories, geometry
 from wayprint.trajectories.estimators import Schema
 
-_SIDE = 256
-_MOST_PROBES = _SIDE**2
+_MOST_PROBES, _NARROWEST_GRID = 2**16, 32
 _LEAST_MARGIN = 0.15
 
 
+class _Probes(Visits):
+    """Visits whose speeds, headings and the like are given, not measured."""
+
+    given: dict[tuple[str, str], Floats]
+
+    def values(self, source: str, aspect: str = "") -> Floats:
+        return self.given[source, aspect].ravel()
+
+
 def probes(tally: Tally, traits: list[Trait], schema: Schema) -> Visits | None:
-    """Tracks that end in each token of a view, if it is made of places and aspects and has few enough."""
+    """Tracks that end in each token of a view, if it has few enough."""
     parts = [(traits[k], lag) for k, lag in tally.view]
-    if any(trait.source not in ("place", "aspect") for trait, _ in parts):
+    samples = {k: _kinds(trait) for k, (trait, _) in enumerate(parts) if trait.source != "place"}
+    count = math.prod(map(len, samples.values()))
+    if not 0 < count <= (_MOST_PROBES if len(parts) > 1 else math.inf):
         return None
-    values = [_samples(trait, schema.geographic) for trait, _ in parts]
-    count, length = math.prod(map(len, values)), 1 + max(lag for _, lag in parts)
-    if not 0 < count <= max(_MOST_PROBES, len(values[0])):
-        return None
-    places, aspects = np.zeros((count, length, 2)), dict[str, tuple[Floats, tuple[str, ...]]]()
-    choices = np.unravel_index(np.arange(count), [len(v) for v in values])
-    for (trait, lag), samples, chosen in zip(parts, values, choices, strict=True):
-        if trait.source == "place":
-            places[:, -1 - lag] = samples[chosen]
-        else:
-            series, _ = aspects.setdefault(trait.aspect, (np.full((count, length), np.nan), trait.categories))
-            series[:, -1 - lag] = samples[chosen]
-    nothing = np.full(count, None)
+    for k in set(range(len(parts))) - samples.keys():
+        if (side := math.isqrt(_MOST_PROBES // count)) < _NARROWEST_GRID:
+            return None
+        samples[k], count = _grid(parts[k][0], side, schema.geographic), count * side**2
+
+    length = 1 + max(lag for _, lag in parts)
+    places, given = np.zeros((count, length, 2)), dict[tuple[str, str], Floats]()
+    choices = np.unravel_index(np.arange(count), [len(values) for values in samples.values()])
+    for (k, values), chosen in zip(samples.items(), choices, strict=True):
+        trait, lag = parts[k]
+        series = places if values.ndim == 2 else given.setdefault(trait.subject, np.zeros((count, length)))
+        series[:, -1 - lag] = values[chosen]
+    aspects = {trait.aspect: trait for trait, _ in parts if trait.source == "aspect"}
     tracks = Trajectories(
         np.arange(count + 1) * length,
-        ids=nothing,
-        labels=nothing,
-        groups=nothing,
+        **dict.fromkeys(("ids", "labels", "groups"), np.full(count, None)),
         x=places[..., 0].ravel(),
         y=places[..., 1].ravel(),
         geographic=schema.geographic,
-        aspects=tuple(Aspect(n, schema.aspects[n], v.ravel(), kinds) for n, (v, kinds) in aspects.items()),
+        aspects=tuple(
+            Aspect(name, schema.aspects[name], given[trait.subject].ravel(), trait.categories)
+            for name, trait in aspects.items()
+        ),
     )
-    return Visits(tracks, traits, length)
+    visits = _Probes(tracks, traits, length)
+    visits.given = given
+    return visits
 
 
-def _samples(trait: Trait, geographic: bool) -> Floats:
-    """A value of each of a trait's kinds. Places are a grid around the middle of the training tracks."""
+def _kinds(trait: Trait) -> Floats:
+    """A value of each of a trait's kinds."""
     if trait.categories:
         return np.arange(len(trait.categories), dtype=np.float64)
-    if trait.source == "aspect":
-        # The one value between two such edges is not stored, so it could not be named.
-        exact = trait.width or not len(trait.edges)
-        return np.empty(0) if exact else np.r_[trait.edges[0] - 1, trait.edges]
-    steps = (np.indices((_SIDE, _SIDE)).reshape(2, -1).T - _SIDE // 2 + 0.5) * trait.width
+    if trait.width or not len(trait.edges):  # each kind is one value, which is not stored
+        return np.empty(0)
+    return np.r_[trait.edges[0] - 1, trait.edges]
+
+
+def _grid(trait: Trait, side: int, geographic: bool) -> Floats:
+    """A place in each cell around the middle of the training tracks."""
+    steps = (np.indices((side, side)).reshape(2, -1).T - side // 2 + 0.5) * trait.width
     if not geographic:
         return trait.edges + steps
     directions = np.array(geometry.east_north(*geometry.from_space(tuple(trait.edges))))

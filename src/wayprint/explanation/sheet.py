@@ -12,7 +12,8 @@ from wayprint.learners.base import Floats
 from wayprint.trajectories.profile import Profile
 
 _LARGEST = 1e37
-_LEAST_DIFFERENCE = 0.5
+# In units of a column's spread. Directions have to differ by more, or the compass would not show it.
+_LEAST_DIFFERENCE, _LEAST_TURN = 0.5, 0.75
 
 
 class Sheet:
@@ -37,6 +38,9 @@ class Sheet:
         self._ys = self._xs + np.array([columns[k].partner for k in self._xs], np.int64)
         self._scales = self._spread.copy()
         self._scales[self._xs] = np.hypot(self._spread[self._xs], self._spread[self._ys])
+        self._least = np.array(
+            [_LEAST_TURN if c.style == "direction" else _LEAST_DIFFERENCE for c in columns]
+        )
         self._on_globe = np.array([geographic and columns[k].style == "point" for k in self._xs], bool)
 
     def variations(self, code: int, changed: Floats) -> Floats:
@@ -65,7 +69,7 @@ class Sheet:
 
     def distinct(self, pairs: Indices) -> NDArray[np.bool_]:
         """Where the two classes' typical values differ by enough for a reader to go by."""
-        return self._gaps(*(self.typical[classes] for classes in pairs.T)) > _LEAST_DIFFERENCE * self._scales
+        return self._gaps(*(self.typical[classes] for classes in pairs.T)) > self._least * self._scales
 
     def _gaps(self, table: Floats, typical: Floats) -> Floats:
         gaps = np.abs(table.clip(-_LARGEST, _LARGEST) - typical)

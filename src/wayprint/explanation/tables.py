@@ -19,7 +19,8 @@ from wayprint.trajectories import Trajectories
 # Of a thousand counted values a track holds few. This many of the most telling are weighed one by one.
 _COUNTS_WEIGHED = 6
 # Few topics and narrow tables leave time for more rounds.
-_TOPICS_A_TRACK = 36
+_TOPICS_A_TRACK, _MOST_ROUNDS = 36, 6
+# How much of a typical row is redrawn in each candidate for a stand-in. Of equally good ones, the least wins.
 _CHANGED = np.linspace(0, 1, 32)
 
 
@@ -41,6 +42,9 @@ class TableReasoner(Reasoner):
             columns += own
             profiles.append(profile)
         self.sheet = Sheet(columns, profiles, len(classes), self.geographic)
+        self.rounds = min(
+            _MOST_ROUNDS, 1 + _TOPICS_A_TRACK // max(len(self.sheet.topics) + 1, len(columns) // 5)
+        )
         self._exemplars: dict[int, Floats] = {}
         self.cuts = np.cumsum([len(profile.spread) for profile in profiles], dtype=np.int64)[:-1]
 
@@ -59,16 +63,15 @@ class TableReasoner(Reasoner):
         return [parts[k] for k in range(len(parts))]
 
     def _stand_ins(self, codes: Indices) -> Floats:
-        """For each class a row that is near its typical one, and that the model takes for it.
+        """(rounds, classes, columns): rows made up from each class's profile that the model takes for it.
 
         The average of a class that lives in two towns lies in neither, and may be given any label.
         """
         for code in set(codes.tolist()) - self._exemplars.keys():
             rows = self.sheet.variations(code, _CHANGED)
-            self._exemplars[code] = rows[
-                (self.steps.score(self._unmatched(rows))[:, code] - _CHANGED / 4).argmax()
-            ]
-        return np.array([self._exemplars[code] for code in codes.tolist()])
+            merits = self.steps.score(self._unmatched(rows))[:, code] - _CHANGED / 4
+            self._exemplars[code] = rows[np.argsort(-merits, kind="stable")[: self.rounds]]
+        return np.stack([self._exemplars[code] for code in codes.tolist()], axis=1)
 
     def costs(self, tracks: Trajectories) -> Any:
         return 100 * tracks.lengths + 300_000 + 4000 * (len(self.sheet.columns) + len(self.names))
@@ -101,12 +104,9 @@ class TableReasoner(Reasoner):
         def word(row: int, player: int) -> Evidence:
             return quoting.quote(row, np.flatnonzero(players[row] == player), weights[row, player] > 0)
 
-        design = in_turn(
-            count + alone, max(1, _TOPICS_A_TRACK // max(count + alone, len(sheet.columns) // 5))
-        )
-        weights = effects_of_swaps(
-            score, table, [self._stand_ins(codes) for codes in pairs.T], players, design, pairs
-        )
+        stand_ins = np.concatenate([self._stand_ins(codes) for codes in pairs.T])
+        swaps = [(other, in_turn(count + alone, seed)) for seed, other in enumerate(stand_ins)]
+        weights = effects_of_swaps(score, table, swaps, players, pairs)
         least = np.hstack([quoting.least_shares(weights[:, :count]), np.full((len(table), alone), CLEAR)])
         if alone:
             least[:, sheet.topics["values"]] = NEVER
@@ -117,7 +117,7 @@ class TableReasoner(Reasoner):
         clues = [worded(movelet_marks(self.steps.readers[k], self.names)) for k in self.movelets]
         if not self.named:
             return Case(np.full(len(classes), -1), clues)
-        tables = self._unmatched(self._stand_ins(classes))
+        tables = self._unmatched(self._stand_ins(classes)[0])
         pairs = with_runner_up(
             classes, self.steps.score(tables), lambda row: sheet.likeness(sheet.typical[row])
         )
