@@ -153,12 +153,15 @@ def test_notices_are_given_once():
     assert [notice.message.code for notice in notices] == ["no_times"]
 
 
-def test_pipelines_of_foreign_steps_and_searches():
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("output", ["default", "pandas"])
+def test_pipelines_of_foreign_steps_and_searches(output):
     tracks = planted.speed(40, seed=0)
     motion = make_pipeline(wp.MotionFeatures(), StandardScaler())
     union = make_union(motion, wp.EndpointFeatures()).set_params(
         transformer_weights={"endpointfeatures": 0.1}
     )
+    union.set_output(transform=output)
     search = GridSearchCV(make_pipeline(union, RidgeClassifier()), {"ridgeclassifier__alpha": [1, 9]}, cv=2)
     search.fit(tracks, tracks.labels == "fast")
     explanations = wp.explain(search, tracks)

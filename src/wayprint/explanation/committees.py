@@ -1,6 +1,7 @@
 """The evidence of the automatic classifier, whose logits are a weighted sum of its experts' scores."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,14 @@ _TOPIC_OF_TRAIT = {
     "gap": "sampling",
     "heading": "shape",
 }
-# These topics say less plainly what tallies of these families say.
+# A tally of motion and place counts as motion from not at all to wholly, as the topic's clarity rises so.
+_CLARITIES = (0.15, 0.55)
+# These topics say what tallies of these families say. A token is quoted in their place if its margin, times
+# the favour, reaches their clarity: a place that is passed is far easier to grasp than an average route.
 _FAMILY_OF_TOPIC = {"route": "places", "values": "aspects"}
+_FAVOUR = {"route": 3.0, "values": 1.0}
 _FAMILY_OF_KIND = {"place": "places", "aspect": "aspects"}
 _LEAST_SAY = 0.05
-_FAVOUR = {"route": 3.0, "values": 1.0}
-_CLARITIES = (0.15, 0.55)
 _MARKS_A_TALLY = 4
 _MOST_POINTS_TRIED = 1_000_000
 
@@ -60,8 +63,8 @@ class CommitteeReasoner(Reasoner):
         self.homes, self.cited = dict[int, int](), list[int]()
         for k, tally in enumerate(self.tallies):
             traits = [self.committee.traits[number].source for number, _ in tally.view]
-            if topics := [t for t in map(_TOPIC_OF_TRAIT.get, traits) if t in self.sheet.topics]:
-                self.homes[k] = self.sheet.topics[topics[0] or ""]
+            if topics := [t for t in traits if _TOPIC_OF_TRAIT.get(t) in self.sheet.topics]:
+                self.homes[k] = self.sheet.topics[_TOPIC_OF_TRAIT[topics[0]]]
             if not topics or {"place", "aspect"} & {*traits}:
                 self.cited.append(k)
 
@@ -79,26 +82,18 @@ class CommitteeReasoner(Reasoner):
 
     def _effects(self, blocks: Blocks, pairs: Indices) -> tuple[Floats, Floats]:
         """What each topic, and each tally, adds to the lead. An expert is asked only about what it reads."""
-        n_topics, stand_ins = (
-            len(self.sheet.topics),
-            [self._abstaining(self.sheet.typical[c]) for c in pairs.T],
-        )
-        of_tallies = [np.full(len(self.names), n_topics + k) for k in range(len(self.voting))]
-        players, total = (
-            self._blocks(self.sheet.topic_of, of_tallies),
-            np.zeros((len(pairs), n_topics + len(of_tallies))),
-        )
+        n_topics = len(self.sheet.topics)
+        votes = [np.full(len(self.names), n_topics + k) for k in range(len(self.voting))]
+        players = self._blocks(self.sheet.topic_of, votes)
+        stand_ins = [self._abstaining(self.sheet.typical[classes]) for classes in pairs.T]
+        total = np.zeros((len(pairs), n_topics + len(votes)))
         for expert in self.committee.experts:
-            present, own = np.unique(
-                np.concatenate([players[k] for k in expert.sources]), return_inverse=True
+            own, table, *others = (
+                np.hstack([b[k] for k in expert.sources]) for b in (players, blocks, *stand_ins)
             )
-            cuts = np.cumsum([len(players[k]) for k in expert.sources])[:-1]
-
-            def score(table: Any, expert: Any = expert, cuts: Any = cuts) -> Floats:
-                return expert.scores(dict(zip(expert.sources, np.split(table, cuts, axis=1), strict=True)))
-
-            table, *others = (np.hstack([b[k] for k in expert.sources]) for b in (blocks, *stand_ins))
+            present, own = np.unique(own, return_inverse=True)
             swaps = [(other, each_alone(len(present))) for other in others]
+            score = partial(_expert_scores, expert, [len(players[k]) for k in expert.sources])
             total[:, present] += expert.weight * effects_of_swaps(score, table, swaps, own[None], pairs)
         return total[:, :n_topics], total[:, n_topics:]
 
@@ -202,3 +197,9 @@ class CommitteeReasoner(Reasoner):
             say = sum(shares.get(family, 0.0) for family in _FAMILY_OF_TOPIC.values())
             found.append((2 * say + _LEAST_SAY, np.sum([e.weight * e.scores(blocks) for e in experts], 0)))
         return found
+
+
+def _expert_scores(expert: Any, widths: list[int], table: Any) -> Floats:
+    """An expert's scores of the blocks that it reads, given side by side."""
+    blocks = np.split(table, np.cumsum(widths)[:-1], axis=1)
+    return expert.scores(dict(zip(expert.sources, blocks, strict=True)))

@@ -72,7 +72,7 @@ def explain(
 
     tracks, classes = as_trajectories(trajectories), [str(label) for label in model.classes_]
     items: list[Any] = [None] * len(tracks)
-    groups = list(_reasoners(model, tracks))
+    groups = list(_reasoners(model, tracks))  # refuses a model before any work is spent on it
     chances = probabilities(model, tracks) if len(tracks) else np.empty((0, len(classes)))
     for reasoner, rows in groups:
         part = _completed(model, tracks if len(rows) == len(tracks) else tracks[rows])

@@ -39,7 +39,9 @@ class Steps:
 
     def score(self, tables: list[Any]) -> Floats:
         """The probabilities of rows that need not come from real tracks."""
-        return probabilities(self.estimator, _passed_through(self.first, iter(tables)))
+        return probabilities(
+            self.estimator, _named(_passed_through(self.first, iter(tables)), self.estimator)
+        )
 
 
 class Voters(Steps):
@@ -98,6 +100,15 @@ def _readers(step: Any) -> Iterator[TrackFeatures]:
         )
 
 
+def _named(table: Any, step: Any) -> Any:
+    """The table as a frame, if the step was fitted on one."""
+    if not hasattr(step, "feature_names_in_"):
+        return table
+    import pandas as pd
+
+    return pd.DataFrame(np.asarray(table), columns=step.feature_names_in_)
+
+
 def _passed_through(step: Any, tables: Iterator[Any]) -> Any:
     """What a step would give if its readers gave these tables."""
     if isinstance(step, TrackFeatures):
@@ -106,7 +117,7 @@ def _passed_through(step: Any, tables: Iterator[Any]) -> Any:
         (_, first), *rest = _parts(step)
         table = _passed_through(first, tables)
         for _, part in rest:
-            table = part.transform(table)
+            table = part.transform(_named(table, part))
         return table
     weights = step.transformer_weights or {}
     parts = [_passed_through(part, tables) * weights.get(name, 1) for name, part in _parts(step)]

@@ -64,12 +64,9 @@ class Case(NamedTuple):
                     word, number = owners[clue]
                     one = word(row, number)
                     key = one.points if one.kind == "aspect" and one.points else one.text
-                    twin = found.get(key, one)
-                    found[key] = replace(
-                        twin,
-                        weight=round(twin.weight + own[clue], 4),
-                        features=twin.features if twin is one else twin.features + one.features,
-                    )
+                    if twin := found.get(key):  # the same words, or other aspects of the same points
+                        one = replace(twin, features=twin.features + one.features)
+                    found[key] = replace(one, weight=round(one.weight + own[clue], 4))
             return sorted(found.values(), key=lambda one: -abs(one.weight))
 
         orders = np.argsort(-shares, axis=1, kind="stable").tolist()

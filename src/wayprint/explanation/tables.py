@@ -42,14 +42,16 @@ class TableReasoner(Reasoner):
             columns += own
             profiles.append(profile)
         self.sheet = Sheet(columns, profiles, len(classes), self.geographic)
-        self.rounds = min(
-            _MOST_ROUNDS, 1 + _TOPICS_A_TRACK // max(len(self.sheet.topics) + 1, len(columns) // 5)
-        )
+        size = max(len(self.sheet.topics) + 1, len(columns) // 5)
+        self.rounds = min(_MOST_ROUNDS, 1 + _TOPICS_A_TRACK // size)
         self._exemplars: dict[int, Floats] = {}
         self.cuts = np.cumsum([len(profile.spread) for profile in profiles], dtype=np.int64)[:-1]
 
     def _table(self, tables: list[Any]) -> Floats:
         return np.hstack([np.empty((tables[0].shape[0], 0)), *(tables[k] for k in self.named)])
+
+    def _parts(self, table: Floats) -> dict[int, Any]:
+        return dict(zip(self.named, np.split(table, self.cuts, axis=1), strict=True))
 
     def _score(self, tables: list[Any], changed: dict[int, Any]) -> Floats:
         """The probabilities of trials in which some tables differ. The others are repeated to match."""
@@ -58,7 +60,7 @@ class TableReasoner(Reasoner):
 
     def _unmatched(self, table: Floats) -> list[Any]:
         """The tables of made-up rows of the sheet, which match no movelets."""
-        parts = dict(zip(self.named, np.split(table, self.cuts, axis=1), strict=True))
+        parts = self._parts(table)
         parts |= {k: matching_none(self.steps.readers[k], len(table)) for k in self.movelets}
         return [parts[k] for k in range(len(parts))]
 
@@ -74,14 +76,14 @@ class TableReasoner(Reasoner):
         return np.stack([self._exemplars[code] for code in codes.tolist()], axis=1)
 
     def costs(self, tracks: Trajectories) -> Any:
-        return 100 * tracks.lengths + 300_000 + 4000 * (len(self.sheet.columns) + len(self.names))
+        movelets = sum(len(self.steps.readers[k].pieces_) for k in self.movelets)
+        return 100 * (tracks.lengths + movelets) + 4000 * (100 + len(self.sheet.columns) + len(self.names))
 
     def weigh(self, tracks: Trajectories, probabilities: Floats, similar: int) -> Case:
         tables = self.steps.measure(tracks)
         table = self._table(tables)
-        pairs = with_runner_up(
-            probabilities.argmax(axis=1), probabilities, lambda r: self.sheet.likeness(table[r])
-        )
+        best = probabilities.argmax(axis=1)
+        pairs = with_runner_up(best, probabilities, lambda row: self.sheet.likeness(table[row]))
         clues = [self._topics(tables, pairs, tracks)] if self.named else []
         for k in self.movelets:
 
@@ -97,9 +99,7 @@ class TableReasoner(Reasoner):
         players, alone = _players(quoting)
 
         def score(trials: Floats) -> Floats:
-            return self._score(
-                tables, dict(zip(self.named, np.split(trials, self.cuts, axis=1), strict=True))
-            )
+            return self._score(tables, self._parts(trials))
 
         def word(row: int, player: int) -> Evidence:
             return quoting.quote(row, np.flatnonzero(players[row] == player), weights[row, player] > 0)
@@ -118,13 +118,11 @@ class TableReasoner(Reasoner):
         if not self.named:
             return Case(np.full(len(classes), -1), clues)
         tables = self._unmatched(self._stand_ins(classes)[0])
-        pairs = with_runner_up(
-            classes, self.steps.score(tables), lambda row: sheet.likeness(sheet.typical[row])
-        )
+        scores = self.steps.score(tables)
+        pairs = with_runner_up(classes, scores, lambda row: sheet.likeness(sheet.typical[row]))
         topics = self._topics(tables, pairs, None)
-        return Case(
-            pairs[:, 1], [*clues, topics._replace(weights=topics.weights.clip(0) * sheet.known[:, None])]
-        )
+        weights = topics.weights.clip(min=0) * sheet.known[:, None]
+        return Case(pairs[:, 1], [*clues, topics._replace(weights=weights)])
 
     def features(self, tracks: Trajectories) -> list[tuple[float, Any]]:
         tables = self.steps.measure(tracks)
