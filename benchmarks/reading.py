@@ -93,6 +93,7 @@ def formats(folder, points):
 
 def stream(path, batched):
     """CPU-seconds, the peak of memory in MB, and a checksum of the tracks."""
+    warnings.simplefilter("ignore")
     start, sums = time.process_time(), [0] * 5
     for tracks in wp.read_batches(path) if batched else [wp.read(path)]:
         parts = "".join(tracks.ids).encode(), tracks.lengths, tracks.x, tracks.y, tracks.times

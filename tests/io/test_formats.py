@@ -55,6 +55,11 @@ def test_movebank_and_ais_times_are_utc_whatever_the_local_zone(tmp_path):
         assert (tracks.ids[0], tracks.x[0], tracks.times[0]) == ("F1", 10, 86400)
 
 
+def test_movebank_rows_of_other_sensors_may_be_most(tmp_path):
+    content = "individual-local-identifier,location-long,location-lat\nF1,10,60\n" + "F1,,\n" * 50
+    assert dropped(read(save(tmp_path, content))) == {"no-position": 50}
+
+
 def fixes(*longitudes, tag="trkpt"):
     return "".join(f'<{tag} lat="0" lon="{lon}"/>' for lon in longitudes)
 

@@ -187,6 +187,24 @@ def test_like_repeats_columns_units_and_preparation(tmp_path):
     assert read(path, like=tracks, time_unit="s").times.tolist() == [0, 1, 60]
 
 
+def test_like_remembers_that_a_column_was_declined(tmp_path):
+    path = save(tmp_path, "id,t,x,y\n1,9,0,0\n2,5,1,1\n")
+    again = read(path, like=read(path, id="", time=""))
+    assert (again.x.tolist(), len(again), again.times) == ([0, 1], 1, None)
+
+
+def test_like_finds_dates_that_a_new_file_keeps_apart(tmp_path):
+    like = read(save(tmp_path, text()))
+    apart = text(header=["id", "label", "date", "time", "lon", "lat"], time="{0:%F},{0:%X}".format)
+    assert_is_the_table(read(save(tmp_path, apart), like=like))
+
+
+def test_the_first_file_settles_which_column_is_the_id(tmp_path):
+    save(tmp_path, "id,user,x,y\n1,ann,0,0\n1,ann,1,1\n2,ann,0,0\n", "a.csv")
+    save(tmp_path, "id,user,x,y\n3,bob,0,0\n4,bob,1,1\n5,bob,0,0\n", "b.csv")
+    assert list(read(tmp_path).ids) == list("12345")
+
+
 def test_split_on_label(tmp_path):
     path = save(tmp_path, "user,t,x,y,mode\nann,3,3,0,bus\nann,1,1,0,walk\nann,2,2,0,walk\n")
     tracks = read(path, split_on_label=True)

@@ -98,6 +98,9 @@ SPELLINGS = {
             "%Y%m%d%H%M%S",
             "%m/%d/%y, %I:%M:%S\u202f%p",
             "%d-%b-%Y %H:%M:%S",
+            "%d %b %y %I:%M:%S %p",
+            "%a %b %d %H:%M:%S +0000 %Y",
+            "%a, %d %b %Y %H:%M:%S GMT",
             "%B %d, %Y %I:%M:%S %p",
         )
     },
@@ -135,6 +138,8 @@ def test_day_and_month_are_never_guessed(tmp_path):
     path = save(tmp_path, "id,time,x,y\n1,03/04/2024 08:00,0,0\n1,03/05/2024 08:00,1,1\n")
     with pytest.raises(wp.InputError, match=r"'03/04/2024 08:00' at .*line 2.*--date-order dmy"):
         read(path)
+    with pytest.raises(wp.InputError, match="does not fit --date-order ymd"):
+        read(path, date_order="ymd")
     assert read(path, date_order="dmy").times[0] == epoch(datetime(2024, 4, 3, 8))
     assert read(path, date_order="mdy").times[0] == epoch(datetime(2024, 3, 4, 8))
 
@@ -193,6 +198,24 @@ def test_the_unit_of_an_epoch_is_found_and_can_be_set(tmp_path, scale, unit):
 
 def test_a_header_can_state_the_unit(tmp_path):
     assert read(save(tmp_path, "id,time (ms),x,y\n1,0,0,0\n1,250,1,1\n")).times.tolist() == [0, 0.25]
+
+
+def test_timedeltas_as_pandas_writes_them(tmp_path):
+    path = save(tmp_path, "id,time,x,y\n1,0 days 00:00:01.500000,0,0\n1,2 days 01:00:00,1,1\n")
+    assert read(path).times.tolist() == [1.5, 49 * 3600]
+
+
+@pytest.mark.parametrize(
+    "cell", ["14 Mar 2024 08:10 EST", "2024-03-14 08:10 EST", "March 2024", "14 Mar 08:10"]
+)
+def test_a_time_that_is_only_partly_known_is_refused(tmp_path, cell):
+    with pytest.raises(wp.InputError, match="cannot be read"):
+        read(save(tmp_path, f"id,time,x,y\n1,{cell},0,0\n"))
+
+
+def test_a_column_that_may_be_the_time_is_pointed_out(tmp_path):
+    assert "If 'created_at' holds them" in notices(save(tmp_path, "id,created_at,x,y\n1,5,0,0\n"))
+    assert notices(save(tmp_path, "id,x,y\n1,0,0\n")) == ""
 
 
 def test_times_of_day_run_past_midnight(tmp_path):

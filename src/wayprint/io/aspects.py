@@ -63,7 +63,9 @@ class AspectReader:
             values = np.where(np.abs(values) < 1e100, values, np.nan)
         else:
             highest = 6 if self.kind == "weekday" else MINUTES_A_DAY
-            beyond = (values < 0) | (values > highest) | ((self.kind == "weekday") & (values % 1 > 0))
+            beyond = (
+                (values < 0) | (values > highest) | ((self.kind == "weekday") & (values > np.floor(values)))
+            )
             values = np.where(beyond, np.nan, values) % MINUTES_A_DAY
             values[others] = self._spelled(chunk.take(bad), source, utc)
             bad = (bad | beyond) & np.isnan(values)

@@ -79,7 +79,8 @@ class Clock:
             found = dates.read_dates(column, self.order == "ymd")
             if len(rows := np.flatnonzero(found.kinds == OTHER)):
                 values, words = numbers.read(column[rows], lambda row: where(int(rows[row])))
-                found.seconds[rows], found.kinds[rows] = _finite(values), np.isfinite(values) * _NUMBER
+                values = _finite(values)
+                found.seconds[rows], found.kinds[rows] = values, np.isfinite(values) * _NUMBER
                 if len(words):
                     dates.read_rarer(column, found, rows[words], self.order == "ymd")
         else:
@@ -128,7 +129,8 @@ class Clock:
         examples = self._examples
         evident = [order for order in ("dmy", "mdy") if order in examples]
         if self.order is not None:
-            if other := [order for order in evident if order != self.order]:
+            misfits = [*evident, YEAR_LAST] if self.order == "ymd" and YEAR_LAST in examples else evident
+            if other := [order for order in misfits if order != self.order]:
                 raise InputError(f"{examples[other[0]]} does not fit --date-order {self.order}. Check both.")
             return
         if len(evident) > 1:
@@ -189,4 +191,4 @@ def _on_days(clocks: Dates, days: Dates) -> Dates:
 
 
 def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.where(np.isinf(values), np.nan, values)
+    return np.where(np.abs(values) < 1e30, values, np.nan)  # room to turn any unit into seconds

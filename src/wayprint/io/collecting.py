@@ -60,7 +60,7 @@ class Collector:
         chunks = filter(len, table.chunks(layout.wanted)) if layout.wanted else iter(())
         first = next(chunks, None)
         layout = self._with_true_ids(layout, first, table, bool(own_ids))
-        self._record(table, layout)
+        self._record(table, layout if first else layout.without("id").without("time"))
         numbers = Numbers(self.options.decimal)
         positions = Positions(layout, numbers, self.tally)
         numbering = self.roster.numbering(source.full_name) if own_ids else self.roster.shared
@@ -135,8 +135,12 @@ class Collector:
         """Pass over an ``id`` that only numbers the rows, for the next likely column or for the file."""
         ids, options = layout.roles.get("id", []), self.options
         settled = options.id or "id" in table.roles or (options.suggested("id") and not own_ids)
-        suspect = not settled and may_number_rows(ids)
-        if not (suspect and first and 3 <= len(first) < len(distinct(first.columns[ids[0]])[0])):
+        numbers_rows = not settled and may_number_rows(ids)
+        if numbers_rows and layout.other_ids and self.columns.get("id") in (ids[0], layout.other_ids[0]):
+            numbers_rows = self.columns["id"] != ids[0]  # as in the files before
+        elif numbers_rows:
+            numbers_rows = first is not None and 3 <= len(first) < len(distinct(first.columns[ids[0]])[0])
+        if not numbers_rows:
             tell_choice(self.tell, "id", [*ids[:1], *layout.other_ids])
             return layout
         if layout.other_ids:
@@ -200,9 +204,9 @@ class Collector:
         if self._rows == 0:
             advice = f"There are only {remarks}." if remarks else "It needs one row a point, below a header."
             raise InputError(f"{source} has no rows of data. {advice}")
-        if self._kept == 0 or (
-            too_many(self._rows - self._kept, self._rows, 0.8) and not self.options.predicting
-        ):
+        # Movebank has rows without a position for every other sensor.
+        lenient = self.options.predicting or names.key(self.columns.get("lon", "")) == "locationlong"
+        if self._kept == 0 or (too_many(self._rows - self._kept, self._rows, 0.8) and not lenient):
             raise InputError(
                 f"{source} has only {self._kept:,} usable rows of {self._rows:,}: "
                 f"{remarks}. Check the columns of coordinates and ids, or take those rows out."

@@ -22,7 +22,9 @@ _DATE, _CLOCK, _MARKS = np.frombuffer(b"00-00-00" + b"00:00:00" + b"\0\0\xff\0\0
 _SIXES, _HIGH_HALVES = np.uint64(0x0606060606060606), np.uint64(0xF0F0F0F0F0F0F0F0)
 
 _NAMED_MONTH = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
-_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?")
+_TIME_OF_DAY = re.compile(r"((?<!\d)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?)", re.I)
+_HALF = re.compile(r"([ap])\. ?m\.", re.I)
+_DAYS = re.compile(r"^(\d{1,4}) days?,? (\d\d?):")  # as pandas writes a timedelta
 _ZONE = re.compile(r"(UTC|GMT|\dZ$|:\d\d(\.\d+)? ?[+-]\d\d)")
 
 
@@ -43,34 +45,38 @@ def read_dates(cells: Cells, year_first: bool = False) -> Dates:
 
 
 def read_rarer(cells: Cells, dates: Dates, rows: NDArray[np.int64], year_first: bool) -> None:
-    """Fill in those of the rows that have unusual spaces or digits, or that name their month."""
+    """Fill in those of the rows that have unusual spaces or digits, count days, or name their month."""
     words, codes = distinct(cells[rows])
-    words = [unicodedata.normalize("NFKC", word) for word in words]
-    found = read_dates(Cells.of(re.sub(r"(?i)([ap])\. ?m\.", r"\1m", word) for word in words), year_first)
-    _read_named_months(words, found)
+    words = [
+        _DAYS.sub(_as_hours, _HALF.sub(r"\1m", unicodedata.normalize("NFKC", word[:80]))) for word in words
+    ]
+    found = read_dates(Cells.of(words), year_first)
+    if named := [row for row, word in enumerate(words) if _NAMED_MONTH.search(word)]:
+        seconds, kinds = _named_months([words[row] for row in named])
+        found.seconds[named] = found.month_first[named] = seconds
+        found.kinds[named] = np.where(np.isnan(seconds), OTHER, kinds)
     dates.seconds[rows], dates.month_first[rows] = found.seconds[codes], found.month_first[codes]
     dates.kinds[rows] = found.kinds[codes]
 
 
-def _read_named_months(words: list[str], dates: Dates) -> None:
-    rows = [row for row, word in enumerate(words) if _names_a_day(word)]
-    if not rows:
-        return
+def _as_hours(match: re.Match[str]) -> str:
+    return f"{int(match[1]) * 24 + int(match[2])}:"
+
+
+def _named_months(words: list[str]) -> tuple[NDArray[np.float64], NDArray[Any]]:
+    """Dates such as "31 Jan 2024 08:10". pandas is slow at these, so it sees each midnight only once."""
     import pandas as pd
 
+    parts = [_TIME_OF_DAY.split(word, 1) for word in words]
+    clocks = read_dates(Cells.of(part[1] if len(part) > 1 else "0:00" for part in parts)).seconds
+    days, codes = distinct(Cells.of("00:00:00".join(part[::2]) for part in parts))
     # JavaScript's "GMT+0100 (CET)" is an hour ahead, where POSIX would put it an hour behind.
-    words = [re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \([^()]*\)$", "", words[row]) for row in rows]
+    days = [re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \([^()]*\)$", "", day) for day in days]
+    days = [day if len(re.findall(r"\d+", day.replace("00:00:00", ""))) >= 2 else "" for day in days]
     with warnings.catch_warnings(action="ignore"):
-        parsed = pd.to_datetime(words, format="mixed", dayfirst=True, utc=True, errors="coerce")
-    seconds = seconds_of(parsed.tz_localize(None).to_numpy())
-    kinds = np.array([DATE | CLOCK | (ZONED if _ZONE.search(word) else 0) for word in words])
-    dates.seconds[rows] = dates.month_first[rows] = seconds
-    dates.kinds[rows] = np.where(np.isnan(seconds), OTHER, kinds)
-
-
-def _names_a_day(word: str) -> bool:
-    numbers = re.findall(r"\d+", _TIME_OF_DAY.sub(" ", word[:80]))
-    return len(word) < 80 and len(numbers) >= 2 and bool(_NAMED_MONTH.search(word))
+        parsed = pd.to_datetime(days, format="mixed", dayfirst=True, utc=True, errors="coerce")
+    kinds = np.array([DATE | CLOCK | (ZONED if _ZONE.search(day) else 0) for day in days])
+    return seconds_of(parsed.tz_localize(None).to_numpy())[codes] + clocks, kinds[codes]
 
 
 def seconds_of(values: NDArray[Any]) -> NDArray[np.float64]:

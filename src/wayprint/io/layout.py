@@ -110,6 +110,9 @@ class Chooser:
         known = [name for name in remembered if name] if all(remembered) else []
         if role in table.roles and not (known and role in ("id", "x", "y")):
             return [table.roles[role]] if table.roles[role] else []
+        if role == "time" and len(known) == 1 and options.remembered["dated"]:
+            dates = [name for name in names.usual("date", table.names) if name not in known]
+            return [*dates[:1], *known]  # this file may keep its dates apart
         if known:
             return known
         found = self._usual(role) if role in names.USUAL else []
@@ -136,6 +139,12 @@ class Chooser:
         else:
             tell_choice(self.tell, role, found)
         dates = names.usual("date", free) if role == "time" else []
+        if role == "time" and not (found or dates) and (hints := list(filter(names.hints_at_time, free))):
+            self.tell(
+                "column",
+                f"Found no column of times, so points stay in file order. If {listed(hints[:1])} holds "
+                "them, name it with --time.",
+            )
         return [*dates[:1], *found[:1]]
 
     def position(self) -> dict[str, list[str]]:

@@ -64,6 +64,7 @@ _UNITS = {
     "ft",
     "px",
 }
+_TIME_WORDS = re.compile(r"time|date|stamp|zeit|\b(year|hour|utc|when|frame|at)\b")
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 
 
@@ -91,6 +92,11 @@ def key(name: str) -> str:
 def time_unit_in(name: str) -> str | None:
     """The unit that a header states, as in "time (ms)"."""
     return next((_TIME_UNITS[word] for word in words_of(name)[1:] if word in _TIME_UNITS), None)
+
+
+def hints_at_time(name: str) -> bool:
+    """Whether a name that is not a usual one may still be that of the times, as "fix_date" may."""
+    return bool(_TIME_WORDS.search(" ".join(words_of(name))))
 
 
 def usual(role: str, names: Sequence[str]) -> list[str]:

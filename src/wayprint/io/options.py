@@ -55,7 +55,7 @@ class Options:
     preparation: dict[str, Any] = field(default_factory=dict, metadata={"derived": True})
     steps: tuple[Any, ...] = field(default=(), metadata={"derived": True})
     predicting: bool = field(default=False, metadata={"derived": True})
-    # Empty without like=. It then holds "geographic", "own_ids" and whatever the model suggests.
+    # Empty without like=. It then holds "geographic", "own_ids", "dated" and whatever the model suggests.
     remembered: dict[str, Any] = field(default_factory=dict, metadata={"derived": True})
 
     def named(self, role: str) -> list[str]:
@@ -70,6 +70,7 @@ class Options:
         """What a model needs to read new files in the same way. It holds no paths."""
         options = {name: getattr(self, name) for name in (*_BINDING, "split_on_label", "date_order")}
         options |= {"aspects": [list(pair) for pair in self.aspects], **columns, **guessed}
+        options |= {role: "" for role in ROLES if getattr(self, role) == ""}
         options |= {"guessed": list(guessed), **self.preparation}
         return Recipe({name: value for name, value in options.items() if value not in (None, [])})
 
@@ -91,10 +92,12 @@ def resolve(keywords: Mapping[str, Any], like: Any = None) -> Options:
     if not isinstance(saved, dict) or not isinstance(saved.get("guessed", []), list):
         raise InputError("The model's record of how it was read is damaged. Train it again.")
     remembered = {name: _valid(name, saved[name]) for name in _SUGGESTED if saved.get(name) is not None}
-    remembered |= {"geographic": schema.geographic, "own_ids": saved.get("own_ids") is True}
+    remembered |= {name: saved.get(name) is True for name in ("own_ids", "dated")}
+    remembered["geographic"] = schema.geographic
     binding = [name for name in (*_BINDING, *prepare.OPTIONS) if name not in saved.get("guessed", [])]
     inherited = {"aspects": schema.aspects, "position": schema.has_position}
     inherited |= {name: saved[name] for name in binding if saved.get(name) is not None}
+    inherited |= {role: "" for role in ROLES if saved.get(role) == ""}
     if predicting := not isinstance(like, Trajectories):
         remembered |= {"group": None, "fold_column": None}
     else:

@@ -151,7 +151,7 @@ def _collect(sources: list[Source], collector: Collector, spill: Spill) -> None:
 
 def _finished(tracks: Trajectories, collector: Collector, labels: Labels | None) -> Trajectories:
     options = collector.options
-    recipe = options.recipe(collector.columns, collector.clock.guessed)
+    recipe = options.recipe(collector.columns | {"dated": collector.clock.dated}, collector.clock.guessed)
     tracks = tracks.replace(recipe=replace(recipe, steps=tracks.recipe.steps))
     if labels:
         tracks = labels.join(tracks)

@@ -14,7 +14,7 @@ from wayprint.runtime.errors import InputError
 
 _CHANGES = {
     "label": "To cut tracks where the label changes, use --split-on-label. Otherwise correct the rows, or "
-    "name other columns with --id or --label.",
+    'name other columns with --id or --label; --label "" takes none.',
     "group": "A track has one group. If each group numbers its tracks afresh, give --id for both columns.",
     "fold_column": "A track has one fold. Correct the rows, or name another column with --fold-column.",
 }
