@@ -1,5 +1,6 @@
 """What the table of metrics claims, and that a value depends on nothing but its two curves."""
 
+import pickle
 import re
 from pathlib import Path
 
@@ -66,6 +67,11 @@ def test_a_limit_hides_only_values_above_it(metric):
 @pytest.mark.parametrize("unit", [2.0**-200, 2.0**300])
 def test_the_unit_of_length_does_not_matter(metric, unit):
     assert_allclose(all_pairs(metric, [curve * unit for curve in CURVES]) / unit, all_pairs(metric), 1e-9)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_a_measure_reaches_a_cluster_without_a_copy_of_its_kernel(metric):
+    assert b"numba" not in pickle.dumps(make_measure(metric, PARAMETERS[metric], geographic=False))
 
 
 def test_the_docs_follow_the_table():

@@ -62,8 +62,8 @@ def test_golden_values(pair):
     check_golden(pair, GOLDEN["landmarks"])
 
 
-def test_golden_values_of_real_tracks(data):
-    golden = json.loads((data.parent / "reference" / "distance-golden.json").read_text())
+def test_golden_values_of_real_tracks(reference):
+    golden = json.loads((reference / "distance-golden.json").read_text())
     for pair in golden["pairs"]:
         check_golden(pair, golden["landmarks"])
 

@@ -14,6 +14,7 @@ from wayprint.runtime.vectors import full, load, maximum, multiply_add
 from wayprint.trajectories.geometry import Axes
 
 LANES = 8
+ALL_LANES = (1 << LANES) - 1
 _PADDING = np.zeros(LANES)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from wayprint.distances.measure import Measure, Prepared, no_room
@@ -28,12 +27,13 @@ def _call_on_pairs(function: Any, a: Any, rows: Any, b: Any, columns: Any, wante
                 )
 
 
-@dataclass(frozen=True)
 class _Custom(Measure):
+    kernel = staticmethod(_call_on_pairs)
+
     def prepare(self, tracks: Trajectories, n_jobs: int | None = None) -> Prepared:
         return Prepared([frozen(array, float) for array in tracks.to_arrays()], tracks.lengths)
 
 
 def custom(function: Callable[..., Any]) -> Measure:
     """Nothing is assumed of the function, not even symmetry."""
-    return _Custom(_call_on_pairs, function, no_room, 100.0, symmetric=False)
+    return _Custom(function, no_room, 100.0, symmetric=False)

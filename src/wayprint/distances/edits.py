@@ -13,14 +13,24 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wayprint.distances import bounds
-from wayprint.distances.curves import LANES, Curves, apart, extent, minus, outside, point, points, square
+from wayprint.distances.curves import (
+    ALL_LANES,
+    LANES,
+    Curves,
+    apart,
+    extent,
+    minus,
+    outside,
+    point,
+    points,
+    square,
+)
 from wayprint.distances.measure import Measure
-from wayprint.distances.rules import Desk, halted, pair_by_pair
+from wayprint.distances.rules import Desk, halted
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import bits, full, largest, load, minimum, smallest, store, where
 
 _WORD = 64
-_ALL_LANES = (1 << LANES) - 1
 _TOO_FEW_FOR_BOXES = 4 * LANES
 
 
@@ -50,7 +60,7 @@ def _match(a: Any, start: int, count: int, b: Any, b_start: int, m: int, reach: 
             across = minimum(below[0], above[0]), minimum(below[1], above[1]), minimum(below[2], above[2])
             every, some = square(across) <= reach, outside(below, above) <= reach
             known = load(words, j, LANES) if shift else full(np.int64(0), LANES)
-            store(words, j, where(every, known | (_ALL_LANES << shift), known))
+            store(words, j, where(every, known | (ALL_LANES << shift), known))
             unsettled = np.int64(bits(some & ~every)) & ((1 << min(m - j, LANES)) - 1)
             while unsettled:
                 k = j + trailing_zeros(unsettled)
@@ -137,10 +147,10 @@ def _unmatched_share(gaps: bounds.Gaps, reach: float, of: Any) -> Any:
 def lcss(eps: float) -> Measure:
     reach = _reach(eps)
     bound = partial(_unmatched_share, reach=reach, of=np.minimum)
-    return Measure(pair_by_pair, Lcss(reach), _room, 0.3, bound=bound)
+    return Measure(Lcss(reach), _room, 0.3, bound=bound)
 
 
 def edr(eps: float) -> Measure:
     reach = _reach(eps)
     bound = partial(_unmatched_share, reach=reach, of=np.maximum)
-    return Measure(pair_by_pair, Edr(reach), _room, 0.4, bound=bound)
+    return Measure(Edr(reach), _room, 0.4, bound=bound)

@@ -1,6 +1,5 @@
 """FastDTW (Salvador and Chan, 2007): DTW within a corridor around the path found at half the resolution."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from wayprint.distances import rules
 from wayprint.distances.curves import Curves, extent, minus, point
 from wayprint.distances.measure import OVERHEAD, Measure
 from wayprint.distances.memory import check_fits
-from wayprint.distances.rules import Desk, halted, pair_by_pair, routine
+from wayprint.distances.rules import Desk, halted, routine
 from wayprint.distances.warping import COSTS, dtw_bound
 from wayprint.runtime.kernels import inline, kernel
 from wayprint.runtime.vectors import minimum
@@ -139,7 +138,6 @@ class FastDtw(NamedTuple):
             _widen(path, self.radius, n >> level, m >> level, corridor)
 
 
-@dataclass(frozen=True)
 class _Corridors(Measure):
     def weights(self, lengths: Any) -> Any:
         # The work grows with n + m, and this is the product that matches it for curves of like length.
@@ -149,4 +147,4 @@ class _Corridors(Measure):
 def fastdtw(radius: int, cost: str) -> Measure:
     radius = min(radius, 2**31)  # wider than any track
     rule, room = FastDtw(COSTS[cost], radius), partial(_room, radius=radius)
-    return _Corridors(pair_by_pair, rule, room, 10.0, _arrange, dtw_bound(cost), symmetric=False)
+    return _Corridors(rule, room, 10.0, _arrange, dtw_bound(cost), symmetric=False)

@@ -13,10 +13,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wayprint.distances import bounds, sweep
-from wayprint.distances.curves import LANES, apart, dot, extent, minus, point, points
+from wayprint.distances.curves import ALL_LANES, LANES, apart, dot, extent, minus, point, points
 from wayprint.distances.measure import Measure
 from wayprint.distances.polylines import Polylines, arrange, beside, farthest, segment
-from wayprint.distances.rules import Desk, comes_first, halted, pair_by_pair, routine
+from wayprint.distances.rules import Desk, comes_first, halted, routine
 from wayprint.distances.warping import DiscreteFrechet
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import bits, load, maximum, minimum, sqrt
@@ -85,6 +85,17 @@ def _pass(a: Any, i: int, holder: int, earliest: float, b: Polylines, s: int, le
     return _SHUT, i, beside(offset, direction, share, globe)
 
 
+@inline
+def _free_sides(p: Any, b: Any, start: int, first: int, floors: Any, leash: float) -> int:
+    """How many cells in a row, from the first on, have both their left corners within reach."""
+    k = first
+    while True:
+        free = np.int64(bits((apart(points(b, start + k), p) <= leash) & (load(floors, k, LANES) == 0.0)))
+        if free != ALL_LANES:
+            return k - first + trailing_zeros(~free)
+        k += LANES
+
+
 @routine
 def _cross(a: Polylines, i: int, b: Polylines, j: int, leash: float, desk: Desk) -> float:
     """Zero if a squared leash is long enough; otherwise the next at which anything changes.
@@ -103,8 +114,7 @@ def _cross(a: Polylines, i: int, b: Polylines, j: int, leash: float, desk: Desk)
         while k < m - 1 and (k <= stop or side < _SHUT):
             floor, run = floors[k], 0
             if floor == 0 and floors[k + 2] == 0:  # cells with four free corners change nothing
-                free = apart(points(b.axes, b_start + k), point(a.axes, row + 1)) <= leash
-                run = trailing_zeros(~np.int64(bits(free & (load(floors, k, LANES) == 0.0)))) - 1
+                run = _free_sides(point(a.axes, row + 1), b.axes, b_start, k, floors, leash) - 1
             if run > 0:
                 first, last, side = k if first < 0 else first, k + run - 1, 0.0
                 k += run
@@ -158,5 +168,4 @@ class Frechet(NamedTuple):
 
 
 def frechet() -> Measure:
-    rule = Frechet(DiscreteFrechet())
-    return Measure(pair_by_pair, rule, _room, 10.0, arrange, bounds.longest_leash, abandons=True)
+    return Measure(Frechet(DiscreteFrechet()), _room, 10.0, arrange, bounds.longest_leash, abandons=True)

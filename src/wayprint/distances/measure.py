@@ -4,13 +4,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.distances.curves import Curves, padded
-from wayprint.distances.rules import Desk
+from wayprint.distances.rules import Desk, pair_by_pair
+from wayprint.distances.sweep import sweep
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, report_progress
 from wayprint.trajectories import Trajectories
 
@@ -33,8 +34,8 @@ class Measure:
 
     Attributes
     ----------
-    kernel, rule
-        ``sweep`` or ``pair_by_pair``, and the rule that it follows.
+    rule
+        What the kernel follows: here a rule with ``measure``, and in ``Swept`` one with ``step``.
     room : callable
         The numbers of floats and of integers that the kernel needs, from the two greatest lengths.
     nanoseconds : float
@@ -49,7 +50,9 @@ class Measure:
         Whether half of a square matrix is enough.
     """
 
-    kernel: Any
+    # A kernel in a field would be pickled by value, and each worker of a cluster would compile it anew.
+    kernel: ClassVar[Any] = staticmethod(pair_by_pair)
+
     rule: Any
     room: Callable[[int, int], tuple[int, int]]
     nanoseconds: float
@@ -95,6 +98,12 @@ class Measure:
         else:
             work()
         return out
+
+
+class Swept(Measure):
+    """A measure whose rule fills a table, cell by cell."""
+
+    kernel = staticmethod(sweep)
 
 
 def _watch(work: Callable[[], None], desk: Desk, cells: int) -> None:

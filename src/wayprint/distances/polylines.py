@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wayprint.distances import bounds
 from wayprint.distances.curves import LANES, Curves, apart, dot, extent, minus, padded, point, points, square
 from wayprint.distances.measure import Measure, no_room
-from wayprint.distances.rules import Desk, comes_first, halted, pair_by_pair, routine
+from wayprint.distances.rules import Desk, comes_first, halted, routine
 from wayprint.runtime.kernels import inline, kernel
 from wayprint.runtime.vectors import (
     bits,
@@ -193,8 +193,8 @@ class Sspd(NamedTuple):
 
 
 def hausdorff() -> Measure:
-    return Measure(pair_by_pair, Hausdorff(), no_room, 0.6, arrange, bounds.farthest, abandons=True)
+    return Measure(Hausdorff(), no_room, 0.6, arrange, bounds.farthest, abandons=True)
 
 
 def sspd() -> Measure:
-    return Measure(pair_by_pair, Sspd(), no_room, 1.0, arrange, bounds.mean_of_means, abandons=True)
+    return Measure(Sspd(), no_room, 1.0, arrange, bounds.mean_of_means, abandons=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wayprint.distances.curves import Curves, apart, extent, padded, point
 from wayprint.distances.measure import Measure, Prepared, no_room
-from wayprint.distances.rules import Desk, pair_by_pair
+from wayprint.distances.rules import Desk
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import sqrt
 from wayprint.trajectories import Trajectories
@@ -66,7 +66,7 @@ class Sketched(Measure):
 
 
 def _measure(rule: Any, feature_map: Callable[..., Any], **settings: Any) -> Measure:
-    return Sketched(pair_by_pair, rule, no_room, 2.0, feature_map=partial(feature_map, **settings))
+    return Sketched(rule, no_room, 2.0, feature_map=partial(feature_map, **settings))
 
 
 def _within(tracks: Trajectories, landmarks: Any, radius: float, n_jobs: int | None) -> Any:

@@ -7,7 +7,6 @@ waits for no other cell. Such numbers soon leave the range of a float, so each i
 """
 
 import math
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +14,8 @@ from numpy.polynomial import Chebyshev, Polynomial
 from numpy.typing import NDArray
 
 from wayprint.distances.curves import Curves, square
-from wayprint.distances.measure import Indices, Measure, Prepared
-from wayprint.distances.sweep import room, sweep
+from wayprint.distances.measure import Indices, Measure, Prepared, Swept
+from wayprint.distances.sweep import room
 from wayprint.distances.warping import no_skipping
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.runtime.kernels import inline
@@ -83,8 +82,7 @@ class _WithOwnValues(NamedTuple):
     own: NDArray[np.float64]
 
 
-@dataclass(frozen=True)
-class _Divergence(Measure):
+class _Divergence(Swept):
     """s(a, b) - (s(a, a) + s(b, b)) / 2, which is zero between equal curves."""
 
     def prepare(self, tracks: Trajectories, n_jobs: int | None = None) -> Prepared:
@@ -112,4 +110,4 @@ class _Divergence(Measure):
 
 def soft_dtw(gamma: float, debias: bool) -> Measure:
     unit = max(gamma, _LEAST_GAMMA) * math.log(2)
-    return (_Divergence if debias else Measure)(sweep, SoftDtw(unit, 1 / unit), room, 4.0)
+    return (_Divergence if debias else Swept)(SoftDtw(unit, 1 / unit), room, 4.0)

@@ -6,8 +6,8 @@ import numpy as np
 
 from wayprint.distances import bounds, rules
 from wayprint.distances.curves import apart, square
-from wayprint.distances.measure import Measure
-from wayprint.distances.sweep import room, sweep
+from wayprint.distances.measure import Measure, Swept
+from wayprint.distances.sweep import room
 from wayprint.runtime.vectors import maximum, minimum, sqrt
 
 
@@ -76,12 +76,12 @@ def dtw_bound(cost: str) -> Any:
 
 def dtw(cost: str) -> Measure:
     nanoseconds = 1.5 if cost == "euclidean" else 0.5
-    return Measure(sweep, COSTS[cost], room, nanoseconds, bound=dtw_bound(cost), abandons=True)
+    return Swept(COSTS[cost], room, nanoseconds, bound=dtw_bound(cost), abandons=True)
 
 
 def discrete_frechet() -> Measure:
-    return Measure(sweep, DiscreteFrechet(), room, 0.5, bound=bounds.longest_leash, abandons=True)
+    return Swept(DiscreteFrechet(), room, 0.5, bound=bounds.longest_leash, abandons=True)
 
 
 def erp(gap: tuple[float, float, float]) -> Measure:
-    return Measure(sweep, Erp(gap), room, 1.5, abandons=True)
+    return Swept(Erp(gap), room, 1.5, abandons=True)
