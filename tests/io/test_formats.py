@@ -98,6 +98,12 @@ def test_geojson_is_longitude_first(tmp_path):
     assert length(tracks) == pytest.approx(558.0, abs=0.05)
 
 
+@pytest.mark.parametrize(("given", "expected"), [("storm-7", "storm-7"), ("0", "ride")])
+def test_a_lone_line_keeps_its_id_unless_that_is_a_mere_number(tmp_path, given, expected):
+    line = feature("LineString", [[0, 0], [1, 1]]) | {"id": given}
+    assert read(save(tmp_path, collection([line]), "ride.geojson")).ids[0] == expected
+
+
 def test_geojson_lines_parts_and_other_shapes(tmp_path):
     parts = [[[0, 0], [0.001, 0]], [[0.5, 0], [0.501, 0]]]
     features = [

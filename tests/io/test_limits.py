@@ -39,6 +39,10 @@ def test_refusals(tmp_path, name, content, message):
         read(save(tmp_path, content, name))
 
 
+def test_a_small_file_may_swell_as_it_likes(tmp_path):
+    assert read(save(tmp_path, gzip.compress(SWELLING[: 7 + 1006 * 5000]))).n_points == 5000
+
+
 def test_a_workbook_that_swells(tmp_path):
     WRITERS["table.xlsx"](path := tmp_path / "a.xlsx")
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:

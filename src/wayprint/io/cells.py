@@ -68,7 +68,7 @@ def spell(value: Any) -> str:
         return str(value)
     if is_missing(value):
         return ""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e18:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e18:
         return str(int(value))
     if isinstance(value, timedelta):
         hours, rest = divmod(value.total_seconds(), 3600)

@@ -86,7 +86,7 @@ def seconds_of(values: NDArray[Any]) -> NDArray[np.float64]:
 
 
 @inline
-def _peek(data: Any, at: int, end: int) -> int:
+def _peek(data: Any, at: int, end: int) -> Any:
     """The next byte, with letters in lower case, or 0 at the end."""
     byte = np.int64(byte_at(data, at)) if at < end else 0
     return byte + 32 if 65 <= byte <= 90 else byte
@@ -179,7 +179,7 @@ def _clock(data: Any, at: int, end: int, dated: bool) -> tuple[float, int]:
 
 
 @inline
-def _pairs(word: Any, layout: Any) -> int:
+def _pairs(word: Any, layout: Any) -> Any:
     """Eight bytes laid out as "00:00:00" is, with each pair's value in its first byte; -1 if they are not."""
     digits = word ^ layout
     if (digits | (digits + _SIXES)) & _HIGH_HALVES or digits & _MARKS:

@@ -2,15 +2,17 @@
 
 import sys
 import zoneinfo
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wayprint.io.cells import Cells, Column, column_of
 from wayprint.io.options import Options
-from wayprint.io.tables import Chunk, Table
+from wayprint.io.tables import Table
 from wayprint.runtime.errors import InputError
 
 _NAME = "the table"
@@ -25,10 +27,10 @@ def table_of(frame: Any, options: Options) -> Table:
     if pd and isinstance(frame, pd.DataFrame):
         return _from_pandas(frame, options)
     if isinstance(frame, Mapping):
-        import pandas as pd
+        from pandas import DataFrame
 
         try:
-            return _from_pandas(pd.DataFrame(frame), options)
+            return _from_pandas(DataFrame(frame), options)
         except (TypeError, ValueError) as error:
             raise InputError(f"A dict must hold columns of one length: {error}") from None
     return _from_narwhals(frame)
@@ -39,10 +41,8 @@ def _by_row(row: int) -> str:
 
 
 def _table(names: list[str], column: Any, zones: Mapping[str, Any]) -> Table:
-    def chunks(wanted: Sequence[str]) -> Iterator[Chunk]:
-        yield Chunk({name: column(names.index(name)) for name in wanted}, _by_row)
-
-    table = Table(_NAME, names, chunks, utc=set(zones))
+    columns = {name: partial(column, position) for position, name in enumerate(names)}
+    table = replace(Table.of(_NAME, columns, _by_row, utc=set(zones)), names=names)  # a name may stand twice
     for zone in map(str, zones.values()):
         with suppress(LookupError, ValueError):  # a bare offset names no zone
             table.timezone = table.timezone or (zoneinfo.ZoneInfo(zone).key if zone != "UTC" else None)
@@ -118,7 +118,7 @@ def _from_narwhals(native: Any) -> Table:
 
     def column(position: int) -> Column:
         series = frame.get_column(frame.columns[position])
-        if series.dtype == nw.Datetime and series.dtype.time_zone:
+        if series.name in zones:
             series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
         if series.dtype.is_integer() and series.null_count():
             return column_of(np.ma.array(series.fill_null(0).to_numpy(), mask=series.is_null().to_numpy()))

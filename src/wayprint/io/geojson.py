@@ -22,6 +22,7 @@ from wayprint.runtime.errors import InputError
 Where = Callable[[int], str]
 
 _LINES = ("LineString", "MultiLineString", "MultiPoint", "MovingPoint", "MovingGeometryCollection")
+_ONE_A_LINE = (".geojsonl", ".jsonl", ".ndjson")
 _TIMES = ("coordtimes", "times", "timestamps", *names.USUAL["time"])
 
 
@@ -58,16 +59,16 @@ def open_table(path: Path, options: Options) -> Table:
 
 def _parsed(path: Path, options: Options) -> Any:
     text = whole(path, utf8_blocks(path, options.encoding))
-    by_line, found, number = ending_of(path).endswith(("l", "ndjson")), [], 0
+    by_line, found = ending_of(path) in _ONE_A_LINE, []
     try:
-        for number, part in enumerate(text.splitlines() if by_line else [text]):  # noqa: B007
-            found += [orjson.loads(part)] if part.strip() or not by_line else []
+        for part in text.splitlines() if by_line else [text]:
+            found.append(orjson.loads(part) if part.strip() or not by_line else None)
     except orjson.JSONDecodeError as error:
         raise InputError(
-            f"{path}, line {number + error.lineno}, column {error.colno}: this is not valid JSON "
+            f"{path}, line {len(found) + error.lineno}, column {error.colno}: this is not valid JSON "
             f"({error.msg}). Correct it, or export the file again."
         ) from None
-    return found if by_line else found[0]
+    return [item for item in found if item is not None] if by_line else found[0]
 
 
 def _table(path: Path, rows: list[dict[str, Any]], where: Where) -> Table:
@@ -129,7 +130,7 @@ def _shapes(features: list[list[Any]], lines: bool, where: Where) -> Shapes:
         return values
 
     # A fourth value is a measure, which kepler.gl and others use for the date.
-    longest = max(positions, key=len, default=[])
+    longest: list[Any] = max(positions, key=len, default=[])
     dated = len(longest) > 3 and (type(longest[3]) not in (int, float) or longest[3] > 1e8)
     extras = ("z", "time" if dated else "m")[: max(0, len(longest) - 2)]
     return Shapes(
@@ -144,7 +145,8 @@ def _shapes(features: list[list[Any]], lines: bool, where: Where) -> Shapes:
 
 def _with_series(item: Any, geometry: Any, properties: Any, several: bool) -> dict[str, Any]:
     """The properties of a line, with the lists that MF-JSON and togeojson keep elsewhere."""
-    row = ({"id": item["id"]} if several and "id" in item else {}) | properties
+    numbered_alone = not several and item.get("id") in (0, 1, "0", "1")  # its file's name says more
+    row = ({"id": item["id"]} if "id" in item and not numbered_alone else {}) | properties
     row |= _member(properties, "coordinateProperties")
     prisms = _member(geometry, "prisms", list) or [geometry]
     if times := [time for prism in prisms for time in _member(prism, "datetimes", list)]:

@@ -144,7 +144,7 @@ class Labels:
         clock, numbers = Clock(self.options, self.tally, tell), Numbers(self.options.decimal)
         utc = {name: name in self.table.utc or in_utc(name, self.table.names) for name in bounds}
         parts = [[clock.read(chunk, [name], numbers, utc[name]) for chunk in chunks] for name in bounds]
-        clock.settle(of_points and of_points.order)
+        clock.settle(of_points.order if of_points else None)
         if of_points and clock.dated != of_points.dated:
             raise InputError(
                 f"The times in {self.table.name} and those of the points must both be dates, or both numbers "

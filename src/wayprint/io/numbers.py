@@ -167,7 +167,7 @@ def _parse(data: Any, starts: Any, ends: Any, values: Any, marks: Any) -> int:
             unsure = at == end and places == 3 and 1 <= split - first <= 3 and data[first] != 48
             mark = (_POINT if data[split] == 46 else _COMMA) + unsure
         if 3 <= end - at <= 4 and data[at] | 32 == 101 and (data[at + 1] == 43 or data[at + 1] == 45):  # e
-            sign, exponent, at = 44 - np.int64(data[at + 1]), 0, at + 2
+            sign, exponent, at = 1 if data[at + 1] == 43 else -1, 0, at + 2
             while at < end and 48 <= data[at] <= 57:
                 exponent, at = exponent * 10 + data[at] - 48, at + 1
             places -= sign * exponent

@@ -29,7 +29,7 @@ def octet(data: Any, at: int, end: int) -> Any:
 
 
 @inline
-def skip(data: Any, at: int, mark: int) -> int:
+def skip(data: Any, at: int, mark: int) -> Any:
     """The next place that holds ``mark``, or a byte no higher than a return. There must be one."""
     while True:
         word = octet(data, at, len(data))

@@ -34,6 +34,7 @@ def connect(**settings: str) -> Any:
 def open_table(path: Path, options: Options) -> Table:
     name, pattern = str(path), literal(glob.escape(str(path.resolve())))  # DuckDB takes a path for a pattern
     connection = connect(enable_external_file_cache="false")
+    connection.execute("SET parquet_metadata_cache = true")
     source = f"read_parquet({pattern}, hive_partitioning = false)"
     with _explained(name):
         sizes = f"SELECT sum(total_uncompressed_size) FROM parquet_metadata({pattern})"

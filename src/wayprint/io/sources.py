@@ -70,14 +70,17 @@ def paths_in(given: Any) -> list[Path] | None:
     given = sorted(given) if isinstance(given, set) else list(given)
     if not given or not all(isinstance(path, str | os.PathLike) for path in given):
         raise InputError("Give a file, a folder or a list of them. For arrays, use Trajectories.from_arrays.")
-    paths = [Path(os.path.expanduser(path)) for path in given]  # noqa: PTH111 (Path's raises for ~name)
-    for path in paths:
-        if path != STANDARD_INPUT and not os.path.exists(path):  # noqa: PTH110 (Path's raises for long names)
-            beside = [other.name for other in path.parent.glob("*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
-            raise InputError(
-                f"There is no file or folder {path}. Check the path.{suggestion(path.name, beside[:2000])}"
-            )
-    return paths
+    return list(map(_existing, given))
+
+
+def _existing(given: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path's raises for ~name)
+    if path != STANDARD_INPUT and not os.path.exists(path):  # noqa: PTH110 (Path's raises for long names)
+        beside = [other.name for other in path.parent.glob("*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
+        raise InputError(
+            f"There is no file or folder {path}. Check the path.{suggestion(path.name, beside[:2000])}"
+        )
+    return path
 
 
 def sources_of(paths: list[Path], options: Options, tally: Tally) -> list[Source]:
@@ -123,7 +126,7 @@ def open_one(content: Any, options: Options) -> Table:
         from wayprint.io.frames import table_of
 
         return table_of(content, options)
-    (path,) = paths_in(content) or ()
+    path = _existing(content)
     if advice := _REFUSED.get(ending_of(path)):
         raise InputError(f"{name_of(path)} cannot be read as tracks. {advice}")
     return import_module(f"wayprint.io.{FORMATS.get(ending_of(path), 'delimited')}").open_table(path, options)

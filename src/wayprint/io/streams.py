@@ -46,6 +46,7 @@ def numbered(path: Path, count: int) -> list[str]:
 def blocks(path: Path) -> Iterator[bytes]:
     """The bytes of a file, unpacked if it is gzipped."""
     name, size, unpacked = name_of(path), _size(path), 0
+    held: list[bytes] = []
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
             raw: Any = _Counted(file)
@@ -55,7 +56,12 @@ def blocks(path: Path) -> Iterator[bytes]:
                 limits.check_unpacked(name, unpacked, raw.count)
                 if size > 16 * BLOCK_BYTES:
                     report_progress(f"Reading {path.name}", raw.count, size)
-                yield block
+                # What swells suspiciously is held back, so that no time is spent on it before it is refused.
+                held.append(block)
+                if unpacked <= limits.MOST_PACKING * raw.count:
+                    yield from held
+                    held.clear()
+            yield from held
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{name} is damaged or cut short ({error}). Copy or download it again.") from None
     except OSError as error:
@@ -69,11 +75,11 @@ def ahead(path: Path, items: Iterator[Any]) -> Iterator[Any]:
     if _size(path) < 2 * BLOCK_BYTES or worker_count(None) == 1:
         yield from items
         return
+    step = partial(copy_context().run, lambda: next(items, None))
     with ThreadPoolExecutor(1) as pool:
-        order = partial(pool.submit, copy_context().run, next, items, None)
-        coming = order()
+        coming = pool.submit(step)
         while (item := coming.result()) is not None:
-            coming = order()
+            coming = pool.submit(step)
             yield item
 
 
