@@ -41,7 +41,7 @@ def with_pandas(read):
     return lambda path: read(path).sort_values(["id", "time"]).groupby("id").size()
 
 
-def compare(name, path, peer_name, peer, repeats=3):
+def compare(name, path, peer_name, peer, repeats=7):
     ours, theirs = best_time(lambda: wp.read(path), repeats), best_time(lambda: peer(path), repeats)
     print_row(name, ours, peer_name, theirs, theirs / ours)
 

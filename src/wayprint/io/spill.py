@@ -16,7 +16,6 @@ from wayprint.io import limits
 from wayprint.io.collecting import Points
 from wayprint.runtime.errors import InputError
 from wayprint.runtime.kernels import uncounted_kernel
-from wayprint.trajectories.container import offsets_of
 
 
 class Spill:
@@ -27,25 +26,23 @@ class Spill:
 
     def __init__(self, size: int | None) -> None:
         self.size = size
-        self._held: list[Points] = []
-        self._count = 0
+        self._held = _Heap()
         self._file: IO[bytes] | None = None
         # Each run's number of rows, and the place and type of each of its columns.
         self._runs: list[tuple[int, dict[Any, tuple[int, Any]]]] = []
 
     def add(self, points: Points) -> None:
-        self._held.append(points)
-        self._count += len(points["track"])
-        if self.size is not None and self._count >= self.size:
+        self._held.add(points)
+        if self.size is not None and self._held.count >= self.size:
             self._write()
-        elif self._count > limits.MOST_POINTS_IN_MEMORY:
+        elif self._held.count > limits.MOST_POINTS_IN_MEMORY:
             raise InputError(
                 f"There are more than {limits.MOST_POINTS_IN_MEMORY:,} points, the limit for reading them at "
                 "once. Train on a part; predict, features and read_batches have no such limit."
             )
 
     def _write(self) -> None:
-        points, places = _by_track(self._held), {}
+        points, places = self._held.by_track(), {}
         try:
             self._file = self._file or tempfile.TemporaryFile(prefix="wayprint-")  # noqa: SIM115
             for key, values in points.items():
@@ -57,29 +54,24 @@ class Spill:
                 f"Could not keep points in a temporary file ({error.strerror}). It takes about 30 bytes a "
                 "point. Free some space, or set TMPDIR to a larger disk."
             ) from None
-        self._runs.append((self._count, places))
-        self._count = 0
+        self._runs.append((len(points["track"]), places))
 
     def batches(self, sizes: NDArray[np.int64]) -> Iterator[Points]:
         """The points of consecutive whole tracks, given each track's size."""
         if self._file is None or self.size is None:
-            yield _by_track(self._held)
+            yield self._held.by_track()
             return
-        if self._held:
+        if self._held.count:
             self._write()
         tracks = np.flatnonzero(sizes)
         opens = np.diff((np.cumsum(sizes) - sizes)[tracks] // self.size, prepend=-1) > 0
         firsts = np.append(tracks[opens], len(sizes))
         cuts = [np.searchsorted(self._read(places["track"], 0, rows), firsts) for rows, places in self._runs]
         for starts, stops in pairwise(np.transpose(cuts).tolist()):
-            spans = zip(self._runs, starts, stops, strict=True)
-            yield _by_track(
-                [
-                    {key: self._read(place, start, stop) for key, place in places.items()}
-                    for (_, places), start, stop in spans
-                    if start < stop
-                ]
-            )
+            for (_, places), start, stop in zip(self._runs, starts, stops, strict=True):
+                if start < stop:
+                    self._held.add({key: self._read(place, start, stop) for key, place in places.items()})
+            yield self._held.by_track()
 
     def _read(self, place: tuple[int, Any], start: int, stop: int) -> NDArray[Any]:
         assert self._file is not None
@@ -93,22 +85,36 @@ class Spill:
                 self._file.close()
 
 
-def _by_track(parts: list[Points]) -> Points:
-    """Join the parts, emptying them as it goes, and bring each track's points together."""
-    tracks = np.concatenate([part["track"] for part in parts])
-    places = _places(tracks) if (tracks[1:] < tracks[:-1]).any() else None
-    bounds = offsets_of([len(part["track"]) for part in parts]).tolist()
-    points = {}
-    # A filler needs "track" for its length, and "time" as a stand-in, so those two go last.
-    for key in sorted(
-        {key: 0 for part in parts for key in part}, key=lambda key: (key == "track", key == "time")
-    ):
-        pieces = [part.pop(key) if key in part else _filler(part, key) for part in parts]
-        points[key] = np.empty(len(tracks), pieces[0].dtype)
-        for piece, (start, stop) in zip(pieces, pairwise(bounds), strict=True):
-            points[key][slice(start, stop) if places is None else places[start:stop]] = piece
-    parts.clear()
-    return points
+class _Heap:
+    """Columns that grow in place, so that points which come in order are never copied again."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._columns: Points = {}
+
+    def add(self, points: Points) -> None:
+        columns, start, stop = self._columns, self.count, self.count + len(points["track"])
+        for key in [key for key in points if key not in columns]:  # "time" comes before "month_first"
+            columns[key] = np.empty(start, points[key].dtype)
+            columns[key][:] = _filler(key, {name: values[:start] for name, values in columns.items()})
+        for key, values in columns.items():
+            if len(values) < stop:
+                values.resize(stop + stop // 8, refcheck=False)
+            values[start:stop] = points[key] if key in points else _filler(key, points)
+        self.count = stop
+
+    def by_track(self) -> Points:
+        """Hand over all the points, with those of each track together."""
+        points, self._columns = self._columns, {}
+        for values in points.values():
+            values.resize(self.count, refcheck=False)
+        self.count = 0
+        if (points["track"][1:] < points["track"][:-1]).any():
+            places = _places(points["track"])
+            for key, values in points.items():
+                points[key] = np.empty_like(values)
+                points[key][places] = values
+        return points
 
 
 def _places(tracks: NDArray[np.int32]) -> NDArray[np.int64]:
@@ -129,8 +135,8 @@ def _count_off(tracks: Any, lowest: int, cursors: Any, places: Any) -> None:
         cursors[tracks[point] - lowest] += 1
 
 
-def _filler(part: Points, key: Any) -> NDArray[Any]:
-    """A column that other parts have and this one lacks."""
-    if key == "month_first" and "time" in part:
-        return part["time"]
-    return np.full(len(part["track"]), {"local": False, "segment": 0, "label": -1}.get(key, np.nan))
+def _filler(key: Any, points: Points) -> Any:
+    """What stands for a column that these points lack and others have."""
+    if key == "month_first" and "time" in points:
+        return points["time"]
+    return {"track": 0, "local": False, "segment": 0, "label": -1}.get(key, np.nan)
