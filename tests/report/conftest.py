@@ -22,7 +22,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Write a report and open it. The test fails if the page logs anything, or makes an unexpected request."""
+    """Write a report and open it. The test fails if the page logs an error or makes a stray request."""
     faults, pages = [], []
 
     def open_report(result, title=None, tiles=None, **device):

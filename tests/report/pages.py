@@ -74,7 +74,7 @@ def painted(page, colour):
             const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
             let box = null;
             for (let i = 0; i < data.length; i += 4) {
-                if (data[i + 3] < 60 || wanted.some((value, k) => Math.abs(data[i + k] - value) > 8)) continue;
+                if (data[i + 3] < 60 || wanted.some((v, k) => Math.abs(data[i + k] - v) > 8)) continue;
                 const [x, y] = [(i / 4) % width, Math.floor(i / 4 / width)];
                 box = box ? [Math.min(box[0], x), box[1], Math.max(box[2], x), y] : [x, y, x, y];
             }

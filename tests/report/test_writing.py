@@ -7,6 +7,7 @@ import pytest
 
 import wayprint as wp
 from tests.report.pages import ByName, data_of, evaluated, explained, lanes
+from wayprint.explanation import Similar
 from wayprint.report import exhibit, held_out, timeline
 from wayprint.trajectories.aspects import Aspect
 
@@ -84,6 +85,17 @@ def test_only_the_cited_training_tracks_are_on_the_page(write, city):
     cited = {why.id: [other.id for other in why.similar] for why in explanations}
     assert {case["id"]: [cases[k]["id"] for k in case["similar"]] for case in cases[:2]} == cited
     assert {case["id"] for case in cases[2:]} == set().union(*cited.values())
+
+
+@pytest.mark.parametrize("position", [True, False])
+def test_training_tracks_may_lack_what_the_explained_ones_have(write, position):
+    aspects, pieces = (Aspect("depth", "numeric", np.zeros(11)),), {"piece": np.array([2])}
+    one = explained(lanes(["a"], ["x"]).replace(aspects=aspects, columns=pieces), ["b"])
+    training = lanes(["b"], ["y"]) if position else lanes(["b"], ["y"]).replace(x=None, y=None)
+    items = (replace(one[0], similar=(Similar("y", "b", 1.0, 0),)),)
+    text, data = write(replace(one, items=items, training=training))
+    assert [case["id"] for case in data["cases"]] == ["x, piece 2", "y"][: 1 + position]
+    assert ("Similar training tracks are left out" in text) != position
 
 
 def test_a_long_timeline_is_thinned_evenly(write, monkeypatch):

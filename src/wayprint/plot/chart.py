@@ -1,6 +1,7 @@
 """Axes as a map: true proportions, degrees on the ticks, and a scale bar that follows the zoom."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class Chart:
             ax.set_yscale("function", functions=(stretch, unstretch))
             for axis, sides in ((ax.xaxis, "EW"), (ax.yaxis, "NS")):
                 axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 3, 5, 6, 10]))
-                axis.set_major_formatter(lambda value, _, sides=sides: _degrees(value, sides))
+                axis.set_major_formatter(partial(_degrees, sides))
         elif geographic:
             ax.set(xticks=[], yticks=[], xlabel=f"Stereographic map around the {self.projection.kind} pole")
         ax.set_aspect("equal")
@@ -61,7 +62,8 @@ class Chart:
         still = np.maximum.reduceat(vertices, starts) == np.minimum.reduceat(vertices, starts)
         dots = np.flatnonzero(lines.flags & BEND == 0) if sparse else starts[still.all(axis=1)]
         if len(dots):
-            self.ax.scatter(*vertices[dots].T, 8 * width, list(colours[dots]), linewidths=0, alpha=alpha)
+            x, y = vertices[dots].T
+            self.ax.scatter(x, y, 8 * width, list(colours[dots]), linewidths=0, alpha=alpha)
 
     def framed(self) -> Axes:
         """The axes, with limits that hold all that was drawn and a scale bar, and that are no thin strip."""
@@ -108,6 +110,6 @@ class ScaleBar(AnchoredOffsetbox):
         super().draw(renderer)
 
 
-def _degrees(value: float, sides: str) -> str:
+def _degrees(sides: str, value: float, position: int | None) -> str:
     value = round((float(value) + 180) % 360 - 180, 8)
     return f"{abs(value):.10g}°{sides[value < 0] if value % 180 else ''}"

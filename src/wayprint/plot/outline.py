@@ -83,6 +83,8 @@ def _bends(lon: Floats, lat: Floats, ends: NDArray[np.int64]) -> tuple[NDArray[n
 
 def is_sparse(tracks: Trajectories) -> bool:
     """Whether the tracks are visits to places, such as check-ins, whose points say more than their lines."""
+    if tracks.breaks is not None and tracks.breaks.all():
+        return True
     sample = tracks[:: max(1, len(tracks) // 200)]
     axes, starts = np.array(sample.axes), sample.offsets[:-1]
     steps = np.linalg.norm(np.diff(axes, prepend=axes[:, :1]), axis=0)

@@ -70,8 +70,8 @@ class Projection:
         if not reach < _WIDEST_CIRCLE or (self.kind == "mercator" and abs(y) + 2 * reach > LAST_LATITUDE):
             return None
         # The map's scale changes along the meridian, so the centre is not where the place is.
-        ends = np.array(self.forward([x, x], [y - reach, y + reach]))
-        return *ends.mean(axis=1).tolist(), float(np.hypot(*np.diff(ends).ravel()) / 2)
+        across, up = self.forward([x, x], [y - reach, y + reach])
+        return float(across.mean()), float(up.mean()), float(np.hypot(np.ptp(across), np.ptp(up)) / 2)
 
     def ground(self, x: Any, y: Any) -> Floats:
         """How long a unit is at places on the map: in metres, or 1 on a plane."""

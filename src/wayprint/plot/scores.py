@@ -9,7 +9,6 @@ from matplotlib.ticker import PercentFormatter
 from wayprint.evaluation import Evaluation, Result
 from wayprint.plot import style
 from wayprint.plot.colours import CLASSES, OTHERS
-from wayprint.plot.confusions import commonest_confusions
 from wayprint.runtime.errors import InputError, check_choice, check_count
 
 _SCORES = {
@@ -111,5 +110,5 @@ def _most_confused(result: Result, most: int) -> list[int]:
     every = range(len(result.protocol.classes))
     if len(every) <= most:
         return list(every)
-    pairs, _ = commonest_confusions(result)
+    pairs, _ = result.commonest_confusions
     return list(dict.fromkeys([*pairs.ravel().tolist(), *every]))[:most]

@@ -22,7 +22,7 @@ def thin(x: Floats, y: Floats, offsets: NDArray[np.int64], most: int) -> tuple[N
     """
     if len(x) <= most:
         return np.arange(len(x)), 0.0
-    shared = {"x": frozen(x, np.float64), "y": frozen(y, np.float64), "offsets": offsets}
+    shared: dict[str, Any] = {"x": frozen(x, np.float64), "y": frozen(y, np.float64), "offsets": offsets}
     blocks = spans(np.diff(offsets) * _NANOSECONDS_A_POINT)
     weights = np.concatenate(list(run_blocks(_weigh, blocks, task="Thinning tracks", **shared)))
     inner = weights[np.isfinite(weights)]

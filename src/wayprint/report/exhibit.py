@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wayprint.explanation import Description, Evidence, Explanation, Explanations
-from wayprint.runtime.errors import counted
+from wayprint.runtime.errors import InputError, counted
 from wayprint.trajectories import Trajectories, concatenate
 
 MOST_CASES = 20_000
@@ -76,6 +76,14 @@ def choose(cases: list[Case]) -> tuple[list[Case], list[str]]:
     return wrong + rest, [f"{note} The figures above it count them all."]
 
 
+def as_shown(tracks: Trajectories) -> Trajectories:
+    """The tracks with the numbers of pieces in their ids, and without aspects if they go on a map."""
+    ids, pieces = tracks.ids, tracks.columns.get("piece")
+    if pieces is not None:
+        ids = np.array([f"{name}, piece {piece}" for name, piece in zip(ids, pieces, strict=True)], object)
+    return tracks.replace(ids=ids, aspects=() if tracks.has_position else tracks.aspects)
+
+
 def spread(cases: list[Case], most: int) -> list[Case]:
     """An even sample."""
     return cases if len(cases) <= most else [cases[k * len(cases) // most] for k in range(most)]
@@ -83,12 +91,21 @@ def spread(cases: list[Case], most: int) -> list[Case]:
 
 def of_explanations(explanations: Explanations) -> Exhibit:
     """The explained tracks, and after them the training tracks that are cited as similar."""
-    tracks, training = explanations.tracks, explanations.training
+    tracks, training = as_shown(explanations.tracks), explanations.training
     cited = {} if training is None else {s.index: s.label for why in explanations for s in why.similar}
+    unjoined = []
+    if training is not None and cited:
+        try:
+            tracks = concatenate([tracks, as_shown(training[np.array(list(cited))]).replace(remarks=())])
+        except InputError:
+            cited, unjoined = (
+                {},
+                ["Similar training tracks are left out, since their points cannot be shown."],
+            )
     labels = [*explanations.classes, *(why.label for why in explanations), *cited.values()]
     classes = [label for label in dict.fromkeys(labels) if label is not None]
     codes = {label: code for code, label in enumerate(classes)}
-    positions = {index: len(tracks) + k for k, index in enumerate(cited)}
+    positions = {index: len(explanations) + k for k, index in enumerate(cited)}
 
     def code(label: str | None) -> int | None:
         return None if label is None else codes[label]
@@ -101,25 +118,20 @@ def of_explanations(explanations: Explanations) -> Exhibit:
             for track, why in enumerate(explanations)
         ]
     )
-    if training is not None and cited:
-        wanted = {track for case in cases for track in case.similar}
-        cases += [Case(positions[k], code(label)) for k, label in cited.items() if positions[k] in wanted]
-        tracks = concatenate([tracks, training[np.array(list(cited))]])
-    return Exhibit(tracks, classes, cases, notes).compact()
+    wanted = {track for case in cases for track in case.similar}
+    cases += [Case(positions[k], code(label)) for k, label in cited.items() if positions[k] in wanted]
+    return Exhibit(tracks, classes, cases, notes + unjoined).compact()
 
 
 def of_description(description: Description) -> Exhibit:
     """A case for each class. Its track is its places, so only the classes that have any are on the map."""
-    places = [[one.place for one in marks.evidence if one.place] for marks in description.marks]
     classes = [marks.label for marks in description.marks]
-    located = [code for code, own in enumerate(places) if own]
+    placed = [tuple(one for one in marks.evidence if one.place) for marks in description.marks]
+    located = [code for code, reasons in enumerate(placed) if reasons]
     tracks = Trajectories.from_arrays(
-        [np.array(places[code]) for code in located],
+        [np.array([one.place for one in placed[code]]) for code in located],
         ids=[classes[code] for code in located],
         geographic=description.geographic,
     )
-    cases = [
-        Case(track, None, code, reasons=description.marks[code].evidence)
-        for track, code in enumerate(located)
-    ]
+    cases = [Case(track, None, code, reasons=placed[code]) for track, code in enumerate(located)]
     return Exhibit(tracks.replace(breaks=np.ones(tracks.n_points, bool)), classes, cases)

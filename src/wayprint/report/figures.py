@@ -6,7 +6,6 @@ import numpy as np
 
 from wayprint.evaluation.results import Evaluation, Result
 from wayprint.explanation import Description, Explanations
-from wayprint.plot.confusions import commonest_confusions
 from wayprint.runtime.errors import counted
 
 FIRST_ROWS = 8
@@ -62,6 +61,6 @@ def _class_scores(result: Result) -> list[dict[str, Any]]:
 
 def _commonest_confusions(result: Result) -> list[tuple[int, int, int, float]]:
     """The label, the prediction, their count, and its share of the label's predictions."""
-    pairs, counts = (values[:_MOST_CONFUSIONS] for values in commonest_confusions(result))
+    pairs, counts = (values[:_MOST_CONFUSIONS] for values in result.commonest_confusions)
     shares = counts / result.class_scores["support"][pairs[:, 0]]
     return list(zip(pairs[:, 0], pairs[:, 1], counts, shares, strict=True))

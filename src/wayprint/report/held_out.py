@@ -8,7 +8,7 @@ import numpy as np
 
 from wayprint.evaluation.results import Result
 from wayprint.explanation import explain
-from wayprint.report.exhibit import MOST_CASES, Case, Exhibit, choose, spread
+from wayprint.report.exhibit import MOST_CASES, Case, Exhibit, as_shown, choose, spread
 from wayprint.runtime.blocks import report_progress
 from wayprint.runtime.errors import InputError, collecting
 
@@ -34,7 +34,7 @@ def of_result(result: Result) -> Exhibit:
             f"Of {len(untested):,} tracks that were only trained on, the page holds {len(trained):,}."
         )
     classes = [str(label) for label in protocol.classes]
-    return Exhibit(protocol.tracks, classes, cases + trained, notes + missing).compact()
+    return Exhibit(as_shown(protocol.tracks), classes, cases + trained, notes + missing).compact()
 
 
 def _distinct_predictions(result: Result) -> dict[Case, int]:

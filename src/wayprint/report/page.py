@@ -23,7 +23,7 @@ from wayprint.runtime.files import writing
 _STYLES = ("base", "verdict", "tables", "explorer", "timeline")
 # They share one scope, and each may use what the earlier ones define.
 _SCRIPTS = (
-    *("dom", "data", "scene", "panel", "timeline"),
+    *("dom", "data", "scene", "labels", "panel", "timeline"),
     *("lines", "view", "gestures", "grid", "tiles", "layer", "strokes", "marks", "map"),
     *("explorer", "main"),
 )
@@ -109,7 +109,7 @@ def _save(path: Path, values: dict[str, Any]) -> None:
         loader=jinja2.PackageLoader("wayprint.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     pages.filters |= {
-        "percent": lambda share, digits=1: "–" if math.isnan(share) else f"{share:.{digits}%}",
+        "percent": _percent,
         "length_of": lambda share: "0" if math.isnan(share) else f"{share:.1%}",
         "grouped": "{:,}".format,
     }
@@ -123,6 +123,10 @@ def _save(path: Path, values: dict[str, Any]) -> None:
         version=wayprint.__version__,
     )
     path.write_text(text, encoding="utf-8", errors="replace")
+
+
+def _percent(share: float, digits: int = 1) -> str:
+    return "–" if math.isnan(share) else f"{share:.{digits}%}"
 
 
 def _joined(pattern: str, names: tuple[str, ...]) -> str:

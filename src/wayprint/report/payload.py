@@ -23,7 +23,7 @@ def packed(data: dict[str, Any]) -> str:
 
 def plain_cases(exhibit: Exhibit, picture: Map | Timeline) -> list[dict[str, Any]]:
     """The cases as plain values. Similar tracks are given as the position of a case about them."""
-    names, facts = _names(exhibit.tracks), _facts(exhibit.tracks)
+    facts = _facts(exhibit.tracks)
     first_case = {case.track: number for number, case in reversed(list(enumerate(exhibit.cases)))}
 
     def plain(case: Case) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def plain_cases(exhibit: Exhibit, picture: Map | Timeline) -> list[dict[str, Any
         ]
         return {
             "track": case.track,
-            "id": names[case.track],
+            "id": str(exhibit.tracks.ids[case.track]),
             "facts": facts[case.track],
             "note": _note(case),
             "label": case.label,
@@ -50,12 +50,6 @@ def plain_cases(exhibit: Exhibit, picture: Map | Timeline) -> list[dict[str, Any
 
 def _share(value: float | None) -> float | None:
     return None if value is None else float(f"{value:.6g}")
-
-
-def _names(tracks: Trajectories) -> list[str]:
-    if "piece" not in tracks.columns:
-        return [str(name) for name in tracks.ids]
-    return [f"{name}, piece {piece}" for name, piece in zip(tracks.ids, tracks.columns["piece"], strict=True)]
 
 
 def _facts(tracks: Trajectories) -> list[str]:

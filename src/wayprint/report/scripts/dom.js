@@ -21,12 +21,17 @@ const typed = (text) => element("bdi", {}, text);
 
 const swatch = (colour) => element("i.swatch", { style: `background: ${colour}` });
 
-const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** A probability, which rounding never makes certain. */
-const chance = (share) => (share > 0.99 && share < 1 ? ">99%" : share > 0 && share < 0.01 ? "<1%" : percent(share));
+function chance(share) {
+  if (share > 0.99 && share < 1) return ">99%";
+  return share > 0 && share < 0.01 ? "<1%" : percent(share);
+}
+
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 const grouped = (number) => number.toLocaleString("en", { maximumSignificantDigits: 12 });
 

@@ -11,7 +11,9 @@ class Explorer {
     this.#form.oninput = () => this.#filter();
     this.#form.onsubmit = (event) => event.preventDefault();
     document.addEventListener("click", ({ target }) => this.#click(target));
-    byId("explorer").addEventListener("keydown", ({ key }) => key === "Escape" && this.#scene.chosen && this.#back());
+    byId("explorer").addEventListener("keydown", ({ key }) => {
+      if (key === "Escape" && this.#scene.chosen) this.#back();
+    });
     for (const type of ["pointerover", "focusin", "pointerleave"]) {
       byId("panel").addEventListener(type, ({ target }) => {
         this.picture.highlight(data.cases[target.closest("[data-case]")?.dataset.case] ?? null);
@@ -52,9 +54,10 @@ class Explorer {
   #filter() {
     const form = new FormData(this.#form);
     const code = (name) => (form.get(name) ? +form.get(name) : null);
-    this.filters = { label: code("label"), predicted: code("predicted"), result: form.get("result") ?? "all", search: form.get("search") };
+    const { result = "all", search } = Object.fromEntries(form);
+    this.filters = { label: code("label"), predicted: code("predicted"), result, search };
     this.#length = PAGE;
-    const { shown } = makeScene(this.data, this.filters, null);
+    const shown = filtered(this.data.cases, this.filters);
     this.#show(shown.length === 1 ? shown[0] : null);
   }
 

@@ -3,6 +3,7 @@
 function listenForGestures(canvas, { pan, zoom, fit, tap, hover }) {
   const pointers = new Map();
   let travelled = 0;
+  let lastWheel = -Infinity;
 
   const position = (event) => [event.offsetX, event.offsetY];
 
@@ -30,19 +31,19 @@ function listenForGestures(canvas, { pan, zoom, fit, tap, hover }) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travelled < 6) tap(position(event), event.pointerType === "touch");
+    const touch = event.pointerType === "touch";
+    if (pointers.delete(event.pointerId) && travelled < 6) tap(position(event), touch);
   });
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("pointerleave", () => hover(null));
 
-  let lastWheel = -Infinity;
   addEventListener("wheel", (event) => event.defaultPrevented || (lastWheel = event.timeStamp));
   canvas.addEventListener("wheel", (event) => {
     // A reader who is scrolling down the page passes over the map without being caught by it.
     if (event.timeStamp - lastWheel < 400) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
-    zoom(2 ** Math.max(-1, Math.min(1, -pixels / 250)), ...position(event));
+    zoom(2 ** clamp(-pixels / 250, -1, 1), ...position(event));
   });
 
   const keys = {

@@ -39,7 +39,7 @@ class Lines {
       const dy = this.y[i] - this.y[from];
       const px = x - this.x[from];
       const py = y - this.y[from];
-      const share = Math.max(0, Math.min(1, (px * dx + py * dy) / (dx * dx + dy * dy) || 0));
+      const share = clamp((px * dx + py * dy) / (dx * dx + dy * dy) || 0, 0, 1);
       best = Math.min(best, (px - share * dx) ** 2 + (py - share * dy) ** 2);
     }
     return Math.sqrt(best);

@@ -2,7 +2,7 @@
 
 // Long tables begin with their first rows.
 for (const button of document.querySelectorAll("button.unfold")) {
-  button.onclick = () => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true");
+  button.onclick = () => (button.ariaExpanded = button.ariaExpanded !== "true");
 }
 
 if (byId("explorer")) new Explorer(await loadData());

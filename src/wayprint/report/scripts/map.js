@@ -70,9 +70,10 @@ class TrackMap {
     const farthest = view.fitting(this.whole, this.settings.closest).scale / (this.tiles ? 4096 : 8);
     const least = this.settings.kind === "plane" ? farthest : Math.max(farthest, 0.5);
     const most = 20 / this.settings.step;
-    if (view.scale < Math.min(least, this.#view.scale) || view.scale > Math.max(most, this.#view.scale)) return;
+    const now = this.#view.scale;
+    if (view.scale < Math.min(least, now) || view.scale > Math.max(most, now)) return;
     // Past the poles there is no map.
-    this.#view = this.settings.kind === "mercator" ? view.with({ y: Math.max(-180, Math.min(180, view.y)) }) : view;
+    this.#view = this.settings.kind === "mercator" ? view.with({ y: clamp(view.y, -180, 180) }) : view;
     this.#hover(null);
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => this.#repaint(), SETTLING_MILLISECONDS);
@@ -103,7 +104,7 @@ class TrackMap {
     pen.globalAlpha = 0.55;
     this.tiles?.draw(pen, view, !this.#settling);
     pen.globalAlpha = 1;
-    pen.strokeStyle = themeColour("grid");
+    pen.strokeStyle = theme("grid");
     const labels = drawGrid(pen, view, this.settings);
     this.layer.drawOn(pen, view);
     const marks = new Marks(pen, view, this.lines);

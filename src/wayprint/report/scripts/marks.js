@@ -2,7 +2,7 @@
 
 class Marks {
   constructor(pen, view, lines) {
-    Object.assign(this, { pen, view, lines, halo: themeColour("map"), ink: themeColour("ink") });
+    Object.assign(this, { pen, view, lines, halo: theme("map"), ink: theme("ink") });
     pen.lineJoin = pen.lineCap = "round";
   }
 
@@ -27,7 +27,8 @@ class Marks {
   /** The grid's labels, each [text, left, top]. */
   labels(labels) {
     const { pen, halo } = this;
-    Object.assign(pen, { font: `11px ${themeColour("sans")}`, fillStyle: themeColour("soft"), strokeStyle: halo, lineWidth: 3 });
+    pen.font = `11px ${theme("sans")}`;
+    Object.assign(pen, { fillStyle: theme("soft"), strokeStyle: halo, lineWidth: 3 });
     for (const label of labels) {
       pen.strokeText(...label);
       pen.fillText(...label);
@@ -85,7 +86,8 @@ class Marks {
       pen.lineTo(x + share * (target[0] - x), y + share * (target[1] - y));
       this.#stroke(ink, 1.2);
     }
-    Object.assign(pen, { font: `600 11px ${themeColour("sans")}`, textAlign: "center", textBaseline: "middle" });
+    pen.font = `600 11px ${theme("sans")}`;
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
     reasons.forEach(({ badge, weight }, k) => {
       const [inside, text] = weight < 0 ? [halo, ink] : [ink, halo];
       this.#disc(...spots[k], 9, inside, text);

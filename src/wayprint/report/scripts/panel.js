@@ -2,24 +2,6 @@
 
 const PAGE = 50;
 
-function listOf(scene, length) {
-  const { shown, data } = scene;
-  if (!shown.length) return element("p.empty", {}, "No track passes these filters.");
-  const row = (item) =>
-    element(
-      "button.row",
-      { "data-case": item.number },
-      element("span.name", {}, data.subject === "model" && swatch(scene.colourOf(item)), typed(item.id)),
-      item.confidence !== null && element("span.figure", { title: "Confidence" }, chance(item.confidence)),
-      outcome(item, scene),
-      item.reasons.length > 0 && element("span.reason", {}, item.reasons[0].text),
-    );
-  return [
-    element("ul.rows", {}, shown.slice(0, length).map((item) => element("li", {}, row(item)))),
-    shown.length > length && element("button.more", { id: "more" }, `Show more (${grouped(shown.length - length)} left)`),
-  ];
-}
-
 function summaryOf({ shown, data }) {
   if (data.subject === "model") return counted(shown.length, "class", "classes");
   const tracks = (items) => new Set(items.map((item) => item.track)).size;
@@ -28,62 +10,79 @@ function summaryOf({ shown, data }) {
   return counted(tracks(shown), "track") + mistakes;
 }
 
+function listOf(scene, length) {
+  const { shown, data } = scene;
+  if (!shown.length) return element("p.empty", {}, "No track passes these filters.");
+  const words = (item) => [
+    element("span.name", {}, data.subject === "model" && swatch(scene.colourOf(item)), typed(item.id)),
+    item.confidence !== null && element("span.figure", { title: "Confidence" }, chance(item.confidence)),
+    outcome(item, scene),
+    item.reasons.length > 0 && element("span.reason", {}, item.reasons[0].text),
+  ];
+  const left = shown.length - length;
+  return [
+    rowsOf(shown.slice(0, length), words),
+    left > 0 && element("button.more", { id: "more" }, `Show more (${grouped(left)} left)`),
+  ];
+}
+
 function detailOf(scene) {
-  const { chosen: item, data } = scene;
-  const fact = (name, ...value) => [element("dt", {}, name), element("dd", {}, ...value)];
-  const guess = (name, code, share) => fact(name, className(code, scene), element("span.figure", {}, chance(share)));
-  const track = data.subject !== "model";
-  const reasons = item.reasons;
-  const side = (code, chosen) =>
-    chosen.length > 0 && [
-      element("h4", {}, track ? "Evidence for " : "What marks ", typed(data.classes[code])),
-      element("ul.reasons", {}, chosen.map((reason) => reasonOf(reason, scene.classColour(code), reasons))),
-    ];
+  const { chosen, similar, data } = scene;
+  const isTrack = data.subject !== "model";
+  const words = ({ id, label }) => [element("span.name", {}, typed(id)), className(label, scene)];
+  const heading = isTrack ? "Evidence for " : "What marks ";
   return element(
     "div.detail",
     {},
-    element("h3", { id: "chosen", tabindex: -1 }, typed(item.id)),
-    track && element("p.facts", {}, item.facts),
-    track &&
-      element(
-        "dl",
-        {},
-        item.label !== null && fact("Label", className(item.label, scene)),
-        item.predicted !== null && guess("Predicted", item.predicted, item.confidence),
-        item.rival !== null && guess("Runner-up", item.rival, item.rivalConfidence),
-      ),
-    item.note && element("p.facts", {}, item.note),
-    side(item.predicted, reasons.filter((reason) => reason.weight >= 0)),
-    side(item.rival, reasons.filter((reason) => reason.weight < 0)),
-    scene.similar.length > 0 && [
-      element("h4", {}, "Most similar training tracks"),
-      element("ul.rows", {}, scene.similar.map((other) => element("li", {}, similarOf(other, scene)))),
-    ],
+    element("h3", { id: "chosen", tabindex: -1 }, typed(chosen.id)),
+    isTrack && [element("p.facts.typed", {}, chosen.facts), predictionOf(chosen, scene)],
+    chosen.note && element("p.facts", {}, chosen.note),
+    evidenceOf(scene, heading, chosen.predicted, (reason) => reason.weight >= 0),
+    evidenceOf(scene, heading, chosen.rival, (reason) => reason.weight < 0),
+    similar.length > 0 && [element("h4", {}, "Most similar training tracks"), rowsOf(similar, words)],
   );
 }
 
-function reasonOf(reason, colour, reasons) {
-  const { text, weight } = reason;
-  const share = Math.abs(weight) / Math.max(...reasons.map((other) => Math.abs(other.weight)));
-  const bar = element("i", { style: `width: ${percent(share || 0)}; background: ${colour}` });
+/** A button for each track, which chooses it. */
+function rowsOf(items, words) {
+  const row = (item) => element("li", {}, element("button.row", { "data-case": item.number }, words(item)));
+  return element("ul.rows", {}, items.map(row));
+}
+
+function predictionOf(item, scene) {
+  const line = (name, code, share) =>
+    code !== null && [
+      element("dt", {}, name),
+      element("dd", {}, className(code, scene), share !== null && element("span.figure", {}, chance(share))),
+    ];
   return element(
-    "li",
+    "dl",
     {},
-    reason.badge && element("button", { "data-reason": reasons.indexOf(reason), "aria-label": `Show evidence ${reason.badge}`, title: "Show it" }, badgeOf(reason)),
-    element("span.typed", {}, text),
-    element("span.bar", { title: `Weight: ${percent(Math.abs(weight))}` }, bar),
+    line("Label", item.label, null),
+    line("Predicted", item.predicted, item.confidence),
+    line("Runner-up", item.rival, item.rivalConfidence),
   );
 }
 
-function similarOf({ number, id, label }, scene) {
-  const name = element("span.name", {}, typed(id));
-  return element("button.row", { "data-case": number }, name, label !== null && className(label, scene));
-}
-
-/** The number that ties a piece of evidence to its place on the map or timeline. */
-const badgeOf = ({ badge, weight }) => element(weight < 0 ? "span.badge.against" : "span.badge", {}, badge);
-
-function showLegend(entries, hint) {
-  const items = entries.map(({ name, colour }) => element("li.class", {}, swatch(colour), typed(name)));
-  fill(byId("legend"), items, hint && element("li.class.soft", {}, hint));
+/** The evidence for one class, each piece with a bar for its weight. */
+function evidenceOf(scene, heading, code, speaksFor) {
+  const { reasons } = scene.chosen;
+  if (!reasons.some(speaksFor)) return null;
+  const heaviest = Math.max(...reasons.map((reason) => Math.abs(reason.weight))) || 1;
+  const piece = (reason) => {
+    const weight = Math.abs(reason.weight);
+    const button = { "data-reason": reasons.indexOf(reason), "aria-label": `Show evidence ${reason.badge}` };
+    const style = `width: ${percent(weight / heaviest)}; background: ${scene.classColour(code)}`;
+    return element(
+      "li",
+      {},
+      reason.badge && element("button", { ...button, title: "Show it" }, badgeOf(reason)),
+      element("span.typed", {}, reason.text),
+      element("span.bar", { title: `${percent(weight)} of the evidence` }, element("i", { style })),
+    );
+  };
+  return [
+    element("h4", {}, heading, typed(scene.data.classes[code])),
+    element("ul.reasons", {}, reasons.filter(speaksFor).map(piece)),
+  ];
 }

@@ -3,9 +3,9 @@
 // With more classes than this, a few coloured ones would say little, so mistakes are coloured instead.
 const MOST_CLASSES_COLOURED = 12;
 
-function makeScene(data, { label, predicted, result, search }, chosen) {
+function filtered(cases, { label, predicted, result, search }) {
   const wanted = search.trim().toLowerCase();
-  const shown = data.cases.filter(
+  return cases.filter(
     (item) =>
       item.predicted !== null &&
       (label === null || item.label === label) &&
@@ -13,36 +13,47 @@ function makeScene(data, { label, predicted, result, search }, chosen) {
       (result === "all" || (result === "mistakes" ? item.wrong : item.label === item.predicted)) &&
       item.id.toLowerCase().includes(wanted),
   );
-  // A chosen track is seen among the classes that it lies between.
-  const focus = chosen ? [chosen.class, chosen.label, chosen.predicted, chosen.rival] : [label, predicted];
-  const classes = [...new Set(focus)].filter((code) => code !== null);
-  const coloured = chosen ? data.cases.filter((item) => classes.includes(item.class)) : shown;
+}
+
+/** `shown` is listed, and `coloured` is drawn in colour: a chosen track among the classes it lies between. */
+function makeScene(data, filters, chosen) {
+  const { label, predicted } = chosen ?? filters;
+  const focus = [...new Set([label, predicted, chosen?.rival])].filter((code) => code != null);
+  const shown = filtered(data.cases, filters);
+  const coloured = chosen ? data.cases.filter((item) => focus.includes(item.class)) : shown;
   const similar = chosen?.similar.map((number) => data.cases[number]) ?? [];
-  return { data, shown, chosen, coloured, similar, ...colouring(data, classes, coloured) };
+  return { data, shown, chosen, coloured, similar, ...colouring(data, focus, coloured) };
 }
 
-function colouring({ classes, colours, others, subject }, focus, items) {
-  const counts = new Map();
-  for (const item of items) counts.set(item.class, (counts.get(item.class) ?? 0) + 1);
-  const largest = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a) || a - b);
+function colouring(data, focus, items) {
+  const { classes, colours, subject } = data;
   if (subject === "evaluation" && classes.length > MOST_CLASSES_COLOURED && !focus.length) {
-    const [right, wrong] = [colours[0], colours.at(-1)];
-    const legend = [{ name: "right", colour: right }, { name: "mistakes", colour: wrong }];
-    return { legend, classColour: () => null, colourOf: (item) => (item.wrong ? wrong : right) };
+    const pair = [colours[0], colours.at(-1)];
+    const { legend, colour } = palette({ colours: pair }, [0, 1], ["right", "mistakes"]);
+    return { legend, classColour: () => null, colourOf: (item) => colour(+item.wrong) };
   }
-  const present = [...new Set([...focus, ...largest])];
-  const order = classes.length <= colours.length ? [...classes.keys()] : present.slice(0, colours.length);
-  const classColour = (code) => colours[order.indexOf(code)] ?? others;
-  const legend = order.filter((code) => present.includes(code)).map((code) => ({ name: classes[code], colour: classColour(code) }));
-  if (present.length > order.length) legend.push({ name: counted(present.length - order.length, "other"), colour: others });
-  return { legend, classColour, colourOf: (item) => classColour(item.class) };
+  const present = [...new Set([...focus, ...byFrequency(items.map((item) => item.class))])];
+  // Where there is a colour for every class, each keeps its own whatever is in view.
+  const order = classes.length <= colours.length ? [...classes.keys()] : present;
+  const { legend, colour } = palette(data, present, classes, order);
+  return { legend, classColour: colour, colourOf: (item) => colour(item.class) };
 }
 
-const className = (code, scene) => element("span.class", {}, scene.classColour(code) && swatch(scene.classColour(code)), typed(scene.data.classes[code]));
+/** Colours for the first codes in `order` and grey for the rest, with a legend of those `present`. */
+function palette({ colours, others }, present, names, order = present) {
+  const coloured = order.slice(0, colours.length);
+  const colour = (code) => colours[coloured.indexOf(code)] ?? others;
+  const legend = coloured
+    .filter((code) => present.includes(code))
+    .map((code) => ({ name: names[code], colour: colour(code) }));
+  const rest = present.length - legend.length;
+  if (rest) legend.push({ name: counted(rest, "other"), colour: others });
+  return { legend, colour };
+}
 
-/** "bus", or "bus taken for car". */
-function outcome(item, scene) {
-  if (scene.data.subject === "model") return null;
-  const words = item.wrong ? [className(item.label, scene), " taken for ", className(item.predicted, scene)] : [className(item.class, scene)];
-  return element("span.outcome", {}, words);
+/** The distinct values, the commonest first. */
+function byFrequency(values) {
+  const counts = new Map();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
 }

@@ -1,22 +1,23 @@
 // How each track is drawn in a scene, and which part of the map the scene is about.
 
 /** The strokes of a scene: the other tracks in grey, then the coloured ones, with the mistakes on top. */
-function strokesOf({ coloured, chosen, colourOf }, lines, dotted) {
+function strokesOf({ coloured, chosen, colourOf, data }, lines, dotted) {
   const crowded = coloured.reduce((sum, item) => sum + lines.size(item.track), 0) > 2 * POINTS_A_SLICE;
   const hairline = 1 / pixelRatio(); // far quicker to draw than any wider line
   const [right, wrong] = [false, true].map((kind) => coloured.filter((item) => item.wrong === kind));
   const plain = {
     width: crowded ? hairline : coloured.length > 40 || chosen || dotted ? 1.2 : 2,
-    alpha: Math.max(0.3, Math.min(0.9, 9 / Math.sqrt(coloured.length))) * (chosen ? 0.55 : 1),
-    dots: coloured.length > 200 ? 1.2 : 2.5,
+    alpha: clamp(9 / Math.sqrt(coloured.length), 0.3, 0.9) * (chosen ? 0.55 : 1),
+    dots: coloured.length > 200 ? 1.2 : data.subject === "model" ? 6 : 2.5,
   };
   // Mistakes stand out only while they are few among right ones.
   const stressed = !chosen && !dotted && wrong.length > 0 && wrong.length <= Math.min(right.length, 200);
   const bold = stressed ? { width: 2.4, alpha: 0.9, dots: 3 } : plain;
-  const ghost = { colour: themeColour("ghost"), width: dotted ? 0 : hairline, alpha: 0.8, dots: 1.2 };
+  const ghost = { colour: theme("ghost"), width: dotted ? 0 : hairline, alpha: 0.8, dots: 1.2 };
   const tracks = new Set(coloured.map((item) => item.track));
   const stroke = (look) => (item) => ({ track: item.track, colour: colourOf(item), ...look });
-  const ghosts = [...lines.boxes.keys()].filter((track) => !tracks.has(track)).map((track) => ({ track, ...ghost }));
+  const others = [...lines.boxes.keys()].filter((track) => !tracks.has(track));
+  const ghosts = others.map((track) => ({ track, ...ghost }));
   return { stressed, strokes: [...ghosts, ...right.map(stroke(plain)), ...wrong.map(stroke(bold))] };
 }
 

@@ -12,7 +12,7 @@ class Tiles {
 
   /** Draw the tiles that have arrived. Those that have not are asked for only once the view has `settled`. */
   draw(pen, view, settled) {
-    const zoom = Math.max(0, Math.min(DEEPEST_ZOOM, Math.round(Math.log2((360 * view.scale) / 256))));
+    const zoom = clamp(Math.round(Math.log2((360 * view.scale) / 256)), 0, DEEPEST_ZOOM);
     // Coarser tiles that are already here fill in for the missing ones.
     for (let level = Math.max(0, zoom - 3); level <= zoom; level++) {
       this.#drawLevel(pen, view, level, settled && level === zoom);
@@ -23,8 +23,9 @@ class Tiles {
     const count = 2 ** zoom;
     const size = 360 / count;
     const [left, bottom, right, top] = view.box;
+    const rows = multiples(1, (180 - top) / size - 1, (180 - bottom) / size);
     for (const column of multiples(1, (left + 180) / size - 1, (right + 180) / size)) {
-      for (const row of multiples(1, Math.max(0, (180 - top) / size - 1), Math.min(count - 1, (180 - bottom) / size))) {
+      for (const row of rows.filter((row) => row >= 0 && row < count)) {
         const image = this.#image({ z: zoom, x: ((column % count) + count) % count, y: row }, ask);
         const [x, y] = [view.screenX(column * size - 180), view.screenY(180 - row * size)];
         const side = Math.ceil(size * view.scale);

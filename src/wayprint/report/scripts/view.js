@@ -1,5 +1,7 @@
 // Which part of the map is on screen: (x, y) is in the middle, and a map unit is `scale` pixels long.
 
+const MARGIN = 44;
+
 class View {
   constructor(fields) {
     Object.assign(this, fields);
@@ -39,8 +41,7 @@ class View {
   /** Zoomed so that the place under a pixel stays there. */
   zoomed(factor, left = this.width / 2, top = this.height / 2) {
     const [x, y] = this.place(left, top);
-    return this.with({ x, y, scale: this.scale * factor }).panned(left - this.width / 2, top - this.height / 2);
+    const centred = this.with({ x, y, scale: this.scale * factor });
+    return centred.panned(left - this.width / 2, top - this.height / 2);
   }
 }
-
-const MARGIN = 44;
