@@ -57,8 +57,8 @@ def test_the_worked_example_is_reproduced():
 
 
 @pytest.mark.parametrize("name", ["gowalla", "gowalla-long", "foursquare", "foursquare-long"])
-def test_the_authors_program_is_reproduced(data, name):
-    assert_reproduced(data.parent / "reference" / "movelets-golden" / f"{name}.json")
+def test_the_authors_program_is_reproduced(reference, name):
+    assert_reproduced(reference / "movelets-golden" / f"{name}.json")
 
 
 def assert_like_naive(tracks, min_length, max_length, max_aspects=None, sources=None, n_jobs=1):

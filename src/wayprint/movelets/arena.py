@@ -9,23 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.movelets.lanes import LANES, aligned, padded, resized
+from wayprint.movelets.lanes import LANES, aligned, padded
 from wayprint.movelets.points import NOMINAL, NUMERIC, Points
-from wayprint.runtime.kernels import inline, uncounted_kernel
-from wayprint.runtime.vectors import full, maximum, minimum, view, where
+from wayprint.runtime.kernels import uncounted_kernel
 from wayprint.trajectories.container import offsets_of
 
-# A key is a sum of squared distances cut to 16 bits. Keys never fall as sums rise, only a zero has the key
-# 0, whole numbers up to LARGEST_EXACT have keys of their own, and a key is FAR or more if not finite.
+# Sums of squared distances that fit 16 bits are below this.
 FAR = 32_000
-LARGEST_EXACT = 256
-_DROPPED_BITS = 45
-_FIRST_CODE = (1023 << 7) - FAR // 2
-_INFINITE_CODE = 2047 << 7
+MISSING, PADDING = -1, -2
+# A longer track is ranked on its own, by sorting. The sum of its ranks would not fit 16 bits.
+_LONGEST_IN_LANES = 2048
 
 
 class Arena(NamedTuple):
-    """The tracks, and what is known of them for the current window. All of that is computed on demand.
+    """Tracks in blocks of lanes.
 
     Attributes
     ----------
@@ -34,77 +31,81 @@ class Arena(NamedTuple):
         Where each block starts.
     positives : int
         How many tracks are of the class.
-    steps : (aspects,)
-        The largest squared distance between two points, if all are whole numbers, and otherwise infinite.
-    sums, keys, ranks : (aspects, cells)
-        For the window that starts in a cell: the squared distances' sum, its key, and its rank in its track.
-    least : (aspects, lanes)
-        Each track's least sum.
-    summed, ranked : (aspects, blocks)
-        For which length of window a block's sums and ranks are.
+    longest : int
+        The most rows of a block that is ranked in lanes.
+    small : (aspects,)
+        Whether every sum in an aspect is a whole number below ``FAR``, so that 16 bits compute it exactly.
+    codes, source_codes : (aspects, cells), (aspects, points)
+        The values of the small aspects, counted from 0, here and in the source.
     """
 
     values: NDArray[np.float64]
     cells: NDArray[np.int64]
     positives: int
-    steps: NDArray[np.float64]
-    sums: NDArray[np.float64]
-    keys: NDArray[np.int16]
-    ranks: NDArray[np.int16]
-    least: NDArray[np.float64]
-    summed: NDArray[np.int64]
-    ranked: NDArray[np.int64]
+    longest: int
+    small: NDArray[np.bool_]
+    codes: NDArray[np.int16]
+    source_codes: NDArray[np.int16]
 
 
-def largest_steps(points: Points) -> NDArray[np.float64]:
-    steps = np.where(points.kinds == NOMINAL, 1, np.inf)
-    for aspect in np.flatnonzero(points.kinds == NUMERIC):
-        values = points.values[points.rows[aspect]]
-        values = values[values < np.inf]
-        if len(values) and np.abs(values).max() < 2**52 and (values == np.rint(values)).all():
-            steps[aspect] = np.ptp(values) ** 2
-    return steps
+class Stretches(NamedTuple):
+    """Tracks or parts of them, in order of rising length."""
+
+    firsts: NDArray[np.int64]
+    lengths: NDArray[np.int64]
 
 
-def make_arena(points: Points, offsets: Any, steps: Any, own: Any, others: Any) -> Arena:
-    """An arena of these tracks, each list in order of rising length."""
-    tracks = np.full(padded(len(own)) + padded(len(others)), -1)
-    tracks[: len(own)], tracks[padded(len(own)) :][: len(others)] = own, others
-    firsts, lengths = offsets[tracks], np.where(tracks < 0, 0, offsets[tracks + 1] - offsets[tracks])
-    cells = offsets_of(lengths.reshape(-1, LANES).max(axis=1) * LANES)
-    aspects, size = len(points.kinds), int(cells[-1])
-    values = aligned(np.float64, len(points.values), size)
-    _interleave(points.values, firsts, lengths, cells, values)
-    sums, keys, ranks = (aligned(dtype, aspects, size) for dtype in (np.float64, np.int16, np.int16))
-    summed, ranked = np.zeros((2, aspects, len(cells) - 1), np.int64)
-    least = aligned(np.float64, aspects, len(tracks))
-    return Arena(values, cells, len(own), steps, sums, keys, ranks, least, summed, ranked)
+class Problem:
+    """Labelled tracks, in which windows of up to ``max_length`` points are to be compared."""
+
+    def __init__(self, points: Points, offsets: Any, classes: NDArray[np.int64], max_length: int) -> None:
+        self.points, self.offsets, self.classes = points, np.array(offsets), classes
+        self.aspects, self.lengths = len(points.kinds), np.diff(offsets)
+        self.sizes = np.bincount(classes)
+        self.by_length = np.argsort(self.lengths, kind="stable")
+        self.longest = min(_LONGEST_IN_LANES, FAR // self.aspects)
+        self.small = np.zeros(self.aspects, bool)
+        self.codes = np.full((self.aspects, offsets[-1]), MISSING, np.int16)
+        for aspect, kind in enumerate(points.kinds if self.lengths.max() <= self.longest else ()):
+            known = points.values[points.rows[aspect]] < np.inf
+            values = points.values[points.rows[aspect], known]
+            if kind in (NOMINAL, NUMERIC) and len(values) and np.abs(values).max() < FAR:
+                step = 1 if kind == NOMINAL else np.ptp(values)
+                self.small[aspect] = step**2 * max_length < FAR and (values == np.rint(values)).all()
+            if self.small[aspect]:
+                self.codes[aspect, known] = values - values.min()
+        sample = points.values[points.rows[:-1], :: 1 + offsets[-1] // 2000]
+        repeats = [np.sum(np.unique(values, return_counts=True)[1] ** 2) for values in sample]
+        self._sorting_rows = points.rows[np.argsort(repeats * np.where(self.small, 1, 4), kind="stable")]
+
+    def alike_together(self, starts: Any, length: int) -> Any:
+        """An order of windows in which neighbours often agree in an aspect, above all in a costly one."""
+        values = self.points.values[self._sorting_rows[:, None, None], starts + np.arange(length)[:, None]]
+        return np.lexsort(values.reshape(-1, len(starts)))
+
+    def room(self, starts: Any) -> Any:
+        """How many points there are from each of these to the end of its track."""
+        return self.offsets[np.searchsorted(self.offsets, starts, side="right")] - starts
+
+    def arena(self, own: Stretches, others: Stretches) -> Arena:
+        positives, negatives = len(own.firsts), len(others.firsts)
+        tracks = np.zeros((2, padded(positives) + padded(negatives)), np.int64)
+        tracks[:, :positives], tracks[:, -negatives:] = own, others
+        firsts, lengths = tracks
+        cells = offsets_of(lengths.reshape(-1, LANES).max(axis=1) * LANES)
+        values = aligned(np.float64, len(self.points.values), cells[-1])
+        codes = aligned(np.int16, self.aspects, cells[-1])
+        for row, interleaved in zip(self.points.values, values, strict=True):
+            _interleave(row, firsts, lengths, cells, np.nan, interleaved)
+        for aspect in np.flatnonzero(self.small):
+            _interleave(self.codes[aspect], firsts, lengths, cells, PADDING, codes[aspect])
+        return Arena(values, cells, positives, self.longest, self.small, codes, self.codes)
 
 
 @uncounted_kernel
-def _interleave(points: Any, firsts: Any, lengths: Any, cells: Any, values: Any) -> None:
-    for row in range(len(points)):
-        for track in range(len(firsts)):
-            block, lane = divmod(track, LANES)
-            for point in range((cells[block + 1] - cells[block]) // LANES):
-                value = points[row, firsts[track] + point] if point < lengths[track] else np.nan
-                values[row, cells[block] + point * LANES + lane] = value
-
-
-@inline
-def keys_of(sums: Any) -> Any:
-    codes = resized(view(sums, np.int64) >> _DROPPED_BITS, np.int32)
-    finite = minimum(maximum(codes - _FIRST_CODE, 1), FAR - 1)
-    keys = resized(where(codes < _INFINITE_CODE, finite, codes - (_INFINITE_CODE - FAR)), np.int16)
-    return where(sums == 0.0, 0, keys)
-
-
-@inline
-def exact_keys(arena: Arena, aspect: int, length: int) -> bool:
-    """Whether equal keys mean equal sums."""
-    return arena.steps[aspect] * length <= LARGEST_EXACT
-
-
-@inline
-def zeros() -> Any:
-    return full(np.int16(0), LANES)
+def _interleave(points: Any, firsts: Any, lengths: Any, cells: Any, padding: float, values: Any) -> None:
+    for track in range(len(firsts)):
+        block, lane = track // LANES, track % LANES
+        for point in range((cells[block + 1] - cells[block]) // LANES):
+            value = points[firsts[track] + point] if point < lengths[track] else padding
+            values[cells[block] + point * LANES + lane] = value

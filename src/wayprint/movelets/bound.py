@@ -16,30 +16,48 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.movelets.arena import FAR, Arena, exact_keys, keys_of, zeros
-from wayprint.movelets.lanes import LANES, count_lanes, first_lane
+from wayprint.movelets.arena import FAR, Arena
+from wayprint.movelets.lanes import LANES, aligned, count_lanes, first_lane, padded
 from wayprint.movelets.points import NOMINAL, Points
-from wayprint.movelets.ranking import Candidate, Matches, align
-from wayprint.runtime.kernels import inline, uncounted_kernel
-from wayprint.runtime.vectors import bits, full, largest, load, minimum, smallest, where
+from wayprint.movelets.ranking import Candidate
+from wayprint.runtime.kernels import inline
+from wayprint.runtime.vectors import bits, full, largest, load, maximum, minimum, smallest, store, where
 
 # With more positives the bound costs more than it spares.
 MOST_POSITIVES = 256
-_MOST_BLOCKS_A_ROUND = 8
 
 
 class Probes(NamedTuple):
-    """The positives still in play and the negatives counted against each; then one entry an aspect."""
+    """What is known of a candidate's positives.
+
+    Attributes
+    ----------
+    alive, counts : (positives,)
+        Those still in play, and the negatives counted against each.
+    reach, doubt : (aspects,)
+        The doubt is 1 where equal keys need not mean equal sums.
+    keys : (aspects, lanes)
+        Each positive's probe, less the doubt.
+    nearest, beyond : (lanes,)
+        A probe's least key, and its most above the reach.
+    """
 
     alive: NDArray[np.int64]
     counts: NDArray[np.int64]
     reach: NDArray[np.int16]
-    probe: NDArray[np.int16]
     doubt: NDArray[np.int16]
+    keys: NDArray[np.int16]
+    nearest: NDArray[np.int16]
+    beyond: NDArray[np.int16]
 
 
 def make_probes(arena: Arena) -> Probes:
-    return Probes(*np.empty((2, arena.positives), np.int64), *np.empty((3, len(arena.steps)), np.int16))
+    aspects, lanes = len(arena.small), padded(arena.positives)
+    alive, counts = np.empty((2, lanes), np.int64)
+    reach, doubt = np.empty((2, aspects), np.int16)
+    return Probes(
+        alive, counts, reach, doubt, aligned(np.int16, aspects, lanes), *aligned(np.int16, 2, lanes)
+    )
 
 
 @inline
@@ -48,57 +66,18 @@ def quality(covered: int, wrong: int, positives: int) -> float:
     return 2 * covered / (covered + wrong + positives) if covered > 1 else 0.0
 
 
-@uncounted_kernel
-def promising(
-    source: Points, arena: Arena, candidate: Candidate, matches: Matches, probes: Probes, floor: float
-) -> int:
-    """How many positives the split must cover to beat the floor, or 0 if it cannot.
-
-    Unless it is 0, the candidate has been aligned with all tracks.
-    """
-    positives, blocks = arena.positives, len(arena.cells) - 1
-    need = max(2, int(floor * positives / (2 - floor)))
-    while quality(need, 0, positives) <= floor:
-        need += 1
-    first = (positives + LANES - 1) // LANES
-    start, read = 0, (blocks if positives > MOST_POSITIVES else first)
-    alive, counted, changed = positives, first, True
-    while True:
-        align(source, arena, candidate, matches, start, read)
-        if start == 0:
-            if positives > MOST_POSITIVES:
-                return need
-            alive = _enlist(source, arena, candidate, matches.keys, probes)
-        else:
-            covered = _surely_covered(matches.keys, candidate.size, probes, positives, start, read)
-            need, changed = max(need, covered), changed or covered > need
-        while (alive >= need and counted < read) or (alive >= need and changed and read > first):
-            if changed:
-                _measure_reach(matches.keys, candidate.size, probes, alive, need, first)
-                counted = first
-            left = _eliminate(matches.keys, candidate.size, probes, alive, positives, floor, counted, read)
-            alive, counted, changed = left, read, left < alive
-        if alive < need:
-            return 0
-        if read == blocks:
-            return need
-        start, read = read, min(blocks, read + min(1 + (read - first) // 2, _MOST_BLOCKS_A_ROUND))
-
-
 @inline
-def _enlist(source: Points, arena: Arena, candidate: Candidate, keys: Any, probes: Probes) -> int:
+def enlist(source: Points, arena: Arena, candidate: Candidate, keys: Any, probes: Probes) -> int:
     """List the positives that a split could cover: not those that differ in all of their nominal values."""
-    unlike = smallest(keys_of(full(float(candidate.length), LANES)))
-    for slot in range(candidate.size):
-        aspect = candidate.aspects[slot]
-        exact = exact_keys(arena, aspect, candidate.length)
-        probes.doubt[slot] = 0 if exact else 1
-        probes.probe[slot] = unlike if exact and source.kinds[aspect] == NOMINAL else FAR
     alive = 0
     for at in range(0, arena.positives, LANES):
-        near = load(keys, at, LANES) < probes.probe[0]
-        for slot in range(1, candidate.size):
-            near = near & (load(keys[slot], at, LANES) < probes.probe[slot])
+        near = load(keys, at, LANES) < FAR
+        for slot in range(candidate.size):
+            small, kind = arena.small[candidate.aspects[slot]], source.kinds[candidate.aspects[slot]]
+            near = near & (
+                load(keys[slot], at, LANES) < (candidate.length if small and kind == NOMINAL else FAR)
+            )
+            probes.doubt[slot] = not small
         flags = np.int64(bits(near))
         while flags:
             probes.alive[alive] = at + first_lane(flags)
@@ -107,19 +86,50 @@ def _enlist(source: Points, arena: Arena, candidate: Candidate, keys: Any, probe
 
 
 @inline
+def narrow(
+    keys: Any,
+    size: int,
+    probes: Probes,
+    positives: int,
+    floor: float,
+    alive: int,
+    need: int,
+    start: int,
+    stop: int,
+) -> tuple[int, int]:
+    """``alive`` and ``need`` once the negatives of the blocks ``start:stop`` are taken in."""
+    own = (positives + LANES - 1) // LANES
+    counted, fresh = start, True
+    while alive >= need:
+        if counted == own:
+            _place_probes(keys, size, probes, alive, need, own)
+        left = _eliminate(keys, size, probes, alive, positives, floor, counted, stop)
+        if left == alive:
+            covered = (
+                _surely_covered(keys, size, probes, positives, start, min(start + 2, stop)) if fresh else 0
+            )
+            if covered <= need:
+                break
+            need, fresh = covered, False
+        alive, counted = left, own
+    return alive, need
+
+
+@inline
 def _surely_covered(keys: Any, size: int, probes: Probes, positives: int, first: int, stop: int) -> int:
-    """The most positives that any negative with a zero entry in these blocks covers."""
-    most, width = zeros(), keys.shape[1]
-    for at in range(first * LANES, stop * LANES, LANES):
-        zero, finite = load(keys, at, LANES) == 0, load(keys, at, LANES) < FAR
+    """The most positives that a negative with a zero entry covers, among those that are within reach."""
+    most, width, nearest = full(np.int16(0), LANES), keys.shape[1], FAR
+    for slot in range(size):
+        nearest = min(nearest, probes.reach[slot])
+    for at in range(first * LANES, 0 if nearest else stop * LANES, LANES):
+        own = load(keys, at, LANES)
+        zero, useful = own == 0, (own < FAR) & (own >= probes.reach[0])
         for slot in range(1, size):
             own = load(keys, slot * width + at, LANES)
-            zero, finite = zero | (own == 0), finite & (own < FAR)
-        if not bits(zero & finite):
-            continue
-        covered = zeros()
-        for positive in range(positives):
-            covers = zero & finite
+            zero, useful = zero | (own == 0), useful & (own < FAR) & (own >= probes.reach[slot])
+        covered = full(np.int16(0), LANES)
+        for positive in range(positives if bits(zero & useful) else 0):
+            covers = zero & useful
             for slot in range(size):
                 key = keys[slot, positive]
                 # Sums with neighbouring keys may still round to one distance.
@@ -127,22 +137,30 @@ def _surely_covered(keys: Any, size: int, probes: Probes, positives: int, first:
                     load(keys, slot * width + at, LANES) > (key + probes.doubt[slot] if key else -1)
                 )
             covered = where(covers, covered + 1, covered)
-        most = where(covered > most, covered, most)
+        most = maximum(covered, most)
     return largest(most)
 
 
 @inline
-def _measure_reach(keys: Any, size: int, probes: Probes, alive: int, need: int, blocks: int) -> None:
+def _place_probes(keys: Any, size: int, probes: Probes, alive: int, need: int, blocks: int) -> None:
     for slot in range(size):
-        reach = zeros() + FAR
+        reach = full(np.int16(FAR), LANES)
         for at in range(0, blocks * LANES, LANES):
-            own, below = load(keys[slot], at, LANES), zeros()
+            own, below = load(keys[slot], at, LANES), full(np.int16(0), LANES)
             for place in range(alive):
                 below = where(own >= keys[slot, probes.alive[place]], below + 1, below)
             reach = minimum(where(below >= need, own, FAR), reach)
         probes.reach[slot] = smallest(reach)
-    for place in range(alive):
-        probes.counts[place] = 0
+    for at in range(0, blocks * LANES, LANES):
+        nearest, beyond = full(np.int16(FAR), LANES), full(np.int16(0), LANES)
+        for slot in range(size):
+            own = maximum(load(keys[slot], at, LANES), probes.reach[slot])
+            probe = maximum(own - probes.doubt[slot], 0)
+            nearest, beyond = minimum(probe, nearest), maximum(own - probes.reach[slot], beyond)
+            store(probes.keys[slot], at, probe)
+        store(probes.nearest, at, nearest)
+        store(probes.beyond, at, beyond)
+        store(probes.counts, at, full(0, LANES))
 
 
 @inline
@@ -150,17 +168,26 @@ def _eliminate(
     keys: Any, size: int, probes: Probes, alive: int, positives: int, floor: float, first: int, stop: int
 ) -> int:
     """Count these blocks' negatives against each probe, and return how many positives are left."""
-    probe, width, left = probes.probe, keys.shape[1], 0
+    width, third = keys.shape[1], min(2, size - 1)
+    bearable = int(min(2 * alive / floor - alive - positives, 1e9)) + 1
+    while floor and quality(alive, bearable, positives) <= floor:
+        bearable -= 1
+    left, at_reach = 0, -1
     for place in range(alive):
-        positive, count, has_zero = probes.alive[place], probes.counts[place], False
-        for slot in range(size):
-            probe[slot] = max(max(keys[slot, positive], probes.reach[slot]) - probes.doubt[slot], 0)
-            has_zero |= probe[slot] == 0
-        for at in range(first * LANES, stop * LANES, LANES):
-            below = load(keys, at, LANES) <= probe[0]
-            for slot in range(1, size):
-                below = below & (load(keys, slot * width + at, LANES) <= probe[slot])
-            count += count_lanes(bits(below))
-        probes.alive[left], probes.counts[left] = positive, count
-        left += (has_zero or count == 0) and quality(alive, count, positives) > floor
+        positive = probes.alive[place]
+        count = -1 if probes.beyond[positive] else at_reach  # the positives within reach have one probe
+        if count < 0:
+            count, probe = 0, probes.keys[:, positive]
+            one, two, three = probe[0], probe[1], probe[third]
+            for at in range(first * LANES, stop * LANES, LANES):
+                below = (load(keys, at, LANES) <= one) & (load(keys, width + at, LANES) <= two)
+                below = below & (load(keys, third * width + at, LANES) <= three)
+                for slot in range(3, size):
+                    below = below & (load(keys, slot * width + at, LANES) <= probe[slot])
+                count += count_lanes(bits(below))
+            at_reach = at_reach if probes.beyond[positive] else count
+        count += probes.counts[place]
+        if count <= (0 if probes.nearest[positive] else bearable):
+            probes.alive[left], probes.counts[left] = positive, count
+            left += 1
     return left

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from wayprint.learners import check_fitted, make_estimator, probabilities, resolve_estimator
 from wayprint.learners.base import Floats, generator
 from wayprint.learners.named import for_positions
-from wayprint.movelets.features import BUDGET, MoveletFeatures
+from wayprint.movelets.features import MoveletFeatures
 from wayprint.runtime.errors import InputError
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories
@@ -62,7 +62,7 @@ class MoveletClassifier(TrackClassifier):
         search: str = "auto",
         *,
         max_aspects: int | None = None,
-        budget: float = BUDGET,
+        budget: float | None = None,
         checkpoint: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,

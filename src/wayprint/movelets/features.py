@@ -8,10 +8,12 @@ from scipy import sparse
 
 from wayprint.learners.base import generator
 from wayprint.movelets import matching, words
+from wayprint.movelets.arena import Problem
 from wayprint.movelets.pieces import Pieces
-from wayprint.movelets.plan import Problem, make_plan
+from wayprint.movelets.plan import Plan
 from wayprint.movelets.points import encode_tracks
 from wayprint.movelets.search import discover
+from wayprint.movelets.work import choose_plan
 from wayprint.runtime.errors import InputError, check_choice, check_count, check_number
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories
@@ -19,8 +21,6 @@ from wayprint.trajectories.estimators import TrackFeatures, encode_labels
 
 if TYPE_CHECKING:
     import pandas as pd
-
-BUDGET = 100.0
 
 
 @stored("movelets.MoveletFeatures")
@@ -35,13 +35,15 @@ class MoveletFeatures(TrackFeatures):
     min_length, max_length : int
         The fewest and the most points of a movelet.
     search : {"auto", "exact", "bounded"}
-        ``"exact"`` finds what the method defines, and is refused if it would take days. ``"bounded"``
+        ``"exact"`` finds what the method defines, and is refused if that is over the budget. ``"bounded"``
         scores a sample of the candidates on a sample of the tracks, to stay within the budget. ``"auto"``
         is exact if that fits the budget, and otherwise is bounded and says so.
     max_aspects : int, optional
         The most aspects that one movelet compares. Position counts as one.
-    budget : float
-        The work allowed, in units of about a second on one fast core. It is counted, not timed.
+    budget : float, optional
+        The work allowed, in units of about a second on one fast core. It is counted, not timed. By default
+        ``"exact"`` has 1,800. ``"auto"`` has a tenth for each track, from 20 to 300, and a bounded search a
+        quarter of that.
     checkpoint : path, optional
         A folder in which finished parts of the search are kept, so that an interrupted one resumes. It serves
         one set of tracks and settings, and refuses any other.
@@ -84,7 +86,7 @@ class MoveletFeatures(TrackFeatures):
         search: str = "auto",
         *,
         max_aspects: int | None = None,
-        budget: float = BUDGET,
+        budget: float | None = None,
         checkpoint: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -100,21 +102,21 @@ class MoveletFeatures(TrackFeatures):
 
     def _fit(self, tracks: Trajectories, y: Any) -> None:
         shortest = check_count("min_length", self.min_length)
-        settings = {
-            "search": check_choice("search", self.search, ("auto", "exact", "bounded")),
-            "min_length": shortest,
-            "max_length": check_count("max_length", self.max_length, shortest),
-            "max_aspects": None if self.max_aspects is None else check_count("max_aspects", self.max_aspects),
-            "budget": check_number("budget", self.budget),
-            "seed": int(generator(0 if self.random_state is None else self.random_state).integers(2**31)),
-        }
-        if not tracks.has_position and not tracks.aspects:
+        longest = check_count("max_length", self.max_length, shortest)
+        search = check_choice("search", self.search, ("auto", "exact", "bounded"))
+        budget = None if self.budget is None else check_number("budget", self.budget)
+        seed = int(generator(0 if self.random_state is None else self.random_state).integers(2**31))
+        if not (aspects := tracks.has_position + len(tracks.aspects)):
             raise InputError("Movelets need positions or aspects, and the tracks have neither. Add --aspect.")
+        if self.max_aspects is not None:
+            aspects = min(aspects, check_count("max_aspects", self.max_aspects))
         tracks, self.classes_, codes = encode_labels(tracks, y)
-        problem = Problem(encode_tracks(tracks, tracks.has_position, tracks.aspects), tracks.offsets, codes)
-        plan = make_plan(problem, **settings)
+        lengths = tuple(range(shortest, max(shortest, min(longest, tracks.lengths.max())) + 1))
+        points = encode_tracks(tracks, tracks.has_position, tracks.aspects)
+        problem = Problem(points, tracks.offsets, codes, lengths[-1])
+        plan = choose_plan(problem, Plan(lengths, aspects), search, budget, seed)
         self.pieces_ = Pieces.cut(tracks, codes, discover(problem, plan, self.checkpoint, self.n_jobs))
-        self.exact_ = True
+        self.exact_ = plan.exact
 
     def _transform(self, tracks: Trajectories) -> sparse.csr_array:
         found = self.locate(tracks)

@@ -4,7 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -27,12 +29,13 @@ def padded(count: int) -> int:
 
 
 @intrinsic
-def resized(_: Any, vector: Any, dtype: Any) -> Any:
-    """Whole numbers as another signed type, in which they must fit."""
+def converted(_: Any, vector: Any, dtype: Any) -> Any:
+    """Whole numbers as another type, in which they must fit."""
     result = Vector(dtype.instance_type, vector.lanes)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        change = builder.sext if result.dtype.bitwidth > vector.dtype.bitwidth else builder.trunc
+        resize = builder.sext if result.dtype.bitwidth > vector.dtype.bitwidth else builder.trunc
+        change = builder.sitofp if isinstance(result.dtype, types.Float) else resize
         return change(values[0], context.get_value_type(result))
 
     return result(vector, dtype), generate
@@ -70,3 +73,20 @@ def gather(_: Any, array: Any, start: Any, rows: Any) -> Any:
         return vector
 
     return result(array, types.intp, rows), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for the cache line at a flat index, which may lie outside the array."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        cell = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        arguments = [
+            builder.bitcast(cell, cgutils.voidptr_t),
+            *map(cgutils.int32_t, (0, 2, 1)),
+        ]  # read, L2, data
+        signature = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+        builder.call(cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0"), arguments)
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), generate

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from wayprint.movelets.alignment import Windows, best_offset, make_windows
 from wayprint.movelets.lanes import LANES, first_lane
-from wayprint.movelets.points import Points, squared_distances
+from wayprint.movelets.points import NOMINAL, SLACK, Points, maybe_within, window_sums
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks, spans
-from wayprint.runtime.kernels import inline, uncounted_kernel
-from wayprint.runtime.vectors import bits, full, store
+from wayprint.runtime.kernels import uncounted_kernel
+from wayprint.runtime.vectors import store
 
 # So many points stay in the processor's cache while every movelet passes over them.
 _POINTS_A_BLOCK = 4096
@@ -87,7 +87,7 @@ def _match(
     found: Any,
 ) -> None:
     """Only a track with a window that is near in every aspect can match, and few have one."""
-    longest = targets.shape[1] - len(owners) - LANES
+    source, longest = patterns.points, targets.shape[1] - len(owners) - LANES
     for movelet in range(first, first + len(found)):
         point, thresholds = patterns.offsets[movelet], patterns.thresholds[movelet]
         length, size, at = patterns.offsets[movelet + 1] - point, 0, 0
@@ -98,50 +98,26 @@ def _match(
         while at < len(owners) and length <= longest:
             near = np.uint64(2**LANES - 1)
             for slot in range(size):
-                limit, total = thresholds[aspects[slot]] ** 2 * length * (1 + 1e-9), full(0.0, LANES)
-                for step in range(length):
-                    if near:
-                        total = total + squared_distances(
-                            patterns.points, aspects[slot], point + step, targets, at + step
-                        )
-                        near &= bits(total <= limit)
+                limit = thresholds[aspects[slot]] ** 2 * length * SLACK
+                if source.kinds[aspects[slot]] == NOMINAL:  # whole sums, and the threshold is strict
+                    limit = max(limit - 0.5, 0.0)
+                near &= maybe_within(source, aspects[slot], point, length, targets, at, 1, limit)
+                if not near:
+                    break
             if not near:
                 at += LANES
                 continue
             track = owners[at + first_lane(near)]
-            count = offsets[track + 1] - offsets[track] - length + 1
-            if count > 0:
-                _sum_windows(
-                    patterns.points, aspects, size, point, length, targets, offsets[track], count, windows
-                )
-                offset, covered = best_offset(windows, size, count), True
-                for slot in range(size):
-                    distance, threshold = (
-                        np.sqrt(windows.sums[slot, offset] / length),
-                        thresholds[aspects[slot]],
-                    )
-                    covered &= distance < threshold or distance == 0 or threshold == np.inf
-                found[movelet - first, track] = offset + 1 if covered else 0
-            at = offsets[track + 1]
-
-
-@inline
-def _sum_windows(
-    source: Points,
-    aspects: Any,
-    size: int,
-    point: int,
-    length: int,
-    targets: Any,
-    start: int,
-    count: int,
-    windows: Windows,
-) -> None:
-    for slot in range(size):
-        for at in range(0, count, LANES):
-            total = full(0.0, LANES)
-            for step in range(length):
-                total = total + squared_distances(
-                    source, aspects[slot], point + step, targets, start + at + step
-                )
-            store(windows.sums[slot], at, total)
+            start, at = offsets[track], offsets[track + 1]
+            count = at - start - length + 1
+            if count <= 0:
+                continue
+            for slot in range(size):
+                for offset in range(0, count, LANES):
+                    sums = window_sums(source, aspects[slot], point, length, targets, start + offset, 1)
+                    store(windows.sums[slot], offset, sums)
+            offset, covered = best_offset(windows, size, count), True
+            for slot in range(size):
+                distance, threshold = np.sqrt(windows.sums[slot, offset] / length), thresholds[aspects[slot]]
+                covered &= distance < threshold or distance == 0 or threshold == np.inf
+            found[movelet - first, track] = offset + 1 if covered else 0

@@ -1,73 +1,95 @@
-"""What a search looks at, and the work that this takes.
-
-Work is counted from sizes alone and never timed, so a plan is the same on every machine. Its unit is about
-one second of a fast processor core.
-"""
+"""What a search looks at. The bounded search is the exact one on a sample of everything."""
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.movelets.arena import largest_steps
-from wayprint.movelets.points import Points
-
-
-class Problem:
-    """Labelled tracks as a search needs them."""
-
-    def __init__(self, points: Points, offsets: NDArray[np.int64], codes: NDArray[np.int64]) -> None:
-        self.points, self.offsets, self.codes = points, np.array(offsets), codes
-        self.steps, self.lengths = largest_steps(points), np.diff(offsets)
-        self.by_length = np.argsort(self.lengths, kind="stable")
+from wayprint.movelets.arena import Problem, Stretches
 
 
 @dataclass(frozen=True)
 class Plan:
-    """With its defaults, the exact search. The bounded one draws only so many sets, tracks and points."""
+    """The lengths and the sizes of aspect sets to try, and how much is drawn; ``None`` takes all.
+
+    Attributes
+    ----------
+    sets, positives, negatives : int, optional
+        How many aspect sets, tracks of the class and other tracks each block of the search draws.
+    stretch : int, optional
+        How many consecutive points of a drawn track are read.
+    starts : int, optional
+        At how many evenly spread points windows begin.
+    """
 
     lengths: tuple[int, ...]
     max_aspects: int
     sets: int | None = None
     positives: int | None = None
     negatives: int | None = None
-    share: float = 1.0
-    seed: int = 0
+    stretch: int | None = None
+    starts: int | None = None
+    seed: int | None = None
 
-    def starts(self, problem: Problem) -> NDArray[np.int64]:
+    @property
+    def exact(self) -> bool:
+        return self.seed is None
+
+    def first_points(self, problem: Problem) -> NDArray[np.int64]:
         """The points at which windows begin, by class. A class of one track can have no movelet."""
-        codes = np.repeat(problem.codes, problem.lengths)
-        points = np.flatnonzero(np.bincount(problem.codes)[codes] > 1)
-        points = points[np.argsort(codes[points], kind="stable")]
-        count = math.ceil(self.share * len(points))
-        return points[np.linspace(0, len(points), count, endpoint=False).astype(np.int64)]
+        tracks = np.flatnonzero((problem.sizes[problem.classes] > 1) & (problem.lengths >= self.lengths[0]))
+        tracks = tracks[np.argsort(problem.classes[tracks], kind="stable")]
+        ends = np.cumsum(problem.lengths[tracks] - self.lengths[0] + 1)
+        total = int(ends.max(initial=0))
+        numbers = np.linspace(0, total, min(total, self.starts or total), endpoint=False).astype(np.int64)
+        owners = np.searchsorted(ends, numbers, side="right")
+        return problem.offsets[tracks[owners] + 1] - self.lengths[0] + 1 - (ends[owners] - numbers)
 
-    def targets(self, problem: Problem, code: int, random: np.random.Generator) -> tuple[Any, Any]:
-        own = problem.codes[problem.by_length] == code
+    def targets(
+        self, problem: Problem, code: int, random: np.random.Generator
+    ) -> tuple[Stretches, Stretches]:
+        """The positives and the negatives of a class."""
+        own = problem.classes[problem.by_length] == code
         return (
-            _drawn(problem.by_length[own], self.positives, random),
-            _drawn(problem.by_length[~own], self.negatives, random),
+            self._drawn(problem, problem.by_length[own], self.positives, random),
+            self._drawn(problem, problem.by_length[~own], self.negatives, random),
         )
 
-    def aspect_sets(self, problem: Problem, random: np.random.Generator) -> NDArray[np.int64]:
-        count = len(problem.steps)
-        sets = [s for size in range(1, self.max_aspects + 1) for s in combinations(range(count), size)]
-        sets.sort(key=lambda aspects: (len(aspects), aspects[::-1]))
-        return np.array([[*aspects] + [-1] * (self.max_aspects - len(aspects)) for aspects in sets])
+    def _drawn(
+        self, problem: Problem, tracks: Any, most: int | None, random: np.random.Generator
+    ) -> Stretches:
+        if most is not None and len(tracks) > most:
+            tracks = tracks[np.sort(random.choice(len(tracks), most, replace=False))]
+        firsts, lengths = problem.offsets[tracks], problem.lengths[tracks]
+        if self.stretch is None:
+            return Stretches(firsts, lengths)
+        spare = np.maximum(lengths - self.stretch, 0)
+        return Stretches(firsts + random.integers(spare + 1), lengths - spare)
 
-    def seconds(self, problem: Problem, starts: Any) -> NDArray[np.float64]:
-        return np.full(len(starts), 1e-8 * problem.offsets[-1])
+    def set_counts(self, aspects: int) -> list[int]:
+        """How many sets of each size are tried. A limited number is shared evenly among the sizes."""
+        counts = [math.comb(aspects, size) for size in range(1, self.max_aspects + 1)]
+        if self.sets is None or sum(counts) <= self.sets:
+            return counts
+        return [min(count, max(1, self.sets // len(counts))) for count in counts]
+
+    def aspect_sets(self, aspects: int, random: np.random.Generator) -> NDArray[np.int64]:
+        """One row a set, filled up with -1, in the order that settles ties."""
+        parts = []
+        for size, count in enumerate(self.set_counts(aspects), start=1):
+            if count == math.comb(aspects, size):
+                sets = _all_sets(aspects, size)
+            else:
+                sets = np.unique(np.sort(random.random((count, aspects)).argsort()[:, :size]), axis=0)
+            parts.append(np.full((len(sets), self.max_aspects), -1))
+            parts[-1][:, :size] = sets[np.lexsort(sets.T)]
+        return np.concatenate(parts)
 
 
-def _drawn(tracks: Any, most: int | None, random: np.random.Generator) -> Any:
-    if most is None or len(tracks) <= most:
-        return tracks
-    return tracks[((np.arange(most) + random.random(most)) * (len(tracks) / most)).astype(np.int64)]
-
-
-def make_plan(problem, search, min_length, max_length, max_aspects, budget, seed):
-    longest = max(min_length, min(max_length, int(problem.lengths.max())))
-    return Plan(tuple(range(min_length, longest + 1)), min(max_aspects or 99, len(problem.steps)))
+@lru_cache(maxsize=32)
+def _all_sets(aspects: int, size: int) -> NDArray[np.int64]:
+    return np.array([*combinations(range(aspects), size)])

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import wayprint
-from wayprint.movelets.arena import make_arena
+from wayprint.movelets.arena import Problem
 from wayprint.movelets.checkpoint import Checkpoint, digest
-from wayprint.movelets.plan import Plan, Problem
+from wayprint.movelets.plan import Plan
 from wayprint.movelets.scan import finding_type, scan
+from wayprint.movelets.work import work_by_start
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks, spans
 
 # Long enough for a cluster's overhead to vanish, and short enough for Ctrl-C.
@@ -19,11 +20,11 @@ _BLOCK_SECONDS = 4 * BLOCK_NANOSECONDS / 1e9
 
 def discover(problem: Problem, plan: Plan, checkpoint: Any, n_jobs: int | None) -> NDArray[Any]:
     """The movelets, by source track and then in the order of their selection."""
-    starts = plan.starts(problem)
-    blocks = spans(plan.seconds(problem, starts), _BLOCK_SECONDS)
+    starts = plan.first_points(problem)
+    blocks = spans(work_by_start(problem, plan, starts), _BLOCK_SECONDS)
     results, store = {}, None
     if checkpoint is not None:
-        data = {"tracks": digest(*problem.points, problem.offsets), "labels": digest(problem.codes)}
+        data = {"tracks": digest(*problem.points, problem.offsets), "labels": digest(problem.classes)}
         settings = asdict(plan) | {"lengths": list(plan.lengths), "blocks": digest(np.array(blocks))}
         store = Checkpoint(checkpoint, {"version": wayprint.__version__} | data | settings)
         results = store.finished(len(blocks))
@@ -41,16 +42,13 @@ def discover(problem: Problem, plan: Plan, checkpoint: Any, n_jobs: int | None) 
 
 def _search(span: tuple[int, int], problem: Problem, plan: Plan, starts: NDArray[np.int64]) -> NDArray[Any]:
     """Score the windows that begin at some of the starts, which are in order of class."""
-    starts, found = starts[slice(*span)], []
-    tracks = np.searchsorted(problem.offsets, starts, side="right") - 1
-    random, lengths = np.random.default_rng([plan.seed, span[0]]), np.array(plan.lengths)
-    for code in np.unique(problem.codes[tracks]):
-        points, sources = (array[problem.codes[tracks] == code] for array in (starts, tracks))
-        own, others = plan.targets(problem, code, random)
-        arena = make_arena(problem.points, problem.offsets, problem.steps, own, others)
-        room, sets = problem.offsets[sources + 1] - points, plan.aspect_sets(problem, random)
-        found.append(scan(problem.points, arena, len(others), points, room, lengths, sets))
-    return np.concatenate([np.empty(0, finding_type(len(problem.steps))), *found])
+    starts, found = starts[slice(*span)], [np.empty(0, finding_type(problem.aspects))]
+    classes = problem.classes[np.searchsorted(problem.offsets, starts, side="right") - 1]
+    random = np.random.default_rng([plan.seed or 0, span[0]])
+    for code in np.unique(classes):
+        targets, sets = plan.targets(problem, code, random), plan.aspect_sets(problem.aspects, random)
+        found.append(scan(problem, *targets, starts[classes == code], plan.lengths, sets))
+    return np.concatenate(found)
 
 
 def select(found: NDArray[Any], offsets: NDArray[np.int64]) -> NDArray[Any]:

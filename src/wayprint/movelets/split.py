@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from wayprint.movelets.arena import FAR, Arena
-from wayprint.movelets.lanes import LANES, count_lanes, first_lane, gather
+from wayprint.movelets.lanes import LANES, converted, count_lanes, first_lane, gather
+from wayprint.movelets.points import Points, window_sums
 from wayprint.movelets.ranking import Candidate, Matches
-from wayprint.runtime.kernels import inline, uncounted_kernel
+from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import bits, full, largest, load, maximum, sqrt, store, where
 
 
-@uncounted_kernel
+@inline
 def find_split(
-    arena: Arena, candidate: Candidate, matches: Matches, need: int, split: Any
+    source: Points, arena: Arena, candidate: Candidate, matches: Matches, need: int, split: Any
 ) -> tuple[int, int]:
     """Write the split of an aligned candidate, and return how many positives and negatives it covers.
 
@@ -21,7 +22,7 @@ def find_split(
     """
     distances, size, scores = matches.distances, candidate.size, matches.offsets
     first, stop = (arena.positives + LANES - 1) // LANES * LANES, len(scores)
-    _measure(arena, candidate, matches)
+    _measure(source, arena, candidate, matches)
     if _count_covered(distances, size, arena.positives, first, scores):
         chosen = _best_undominated(distances, size, first, need, scores)
         if chosen < 0:
@@ -45,21 +46,24 @@ def find_split(
 
 
 @inline
-def _measure(arena: Arena, candidate: Candidate, matches: Matches) -> None:
+def _measure(source: Points, arena: Arena, candidate: Candidate, matches: Matches) -> None:
     """The distance vectors. One with an infinite entry becomes infinite throughout."""
-    distances = matches.distances
+    point, length, aspects, size = candidate
     for block in range(len(arena.cells) - 1):
         at = block * LANES
         finite = load(matches.keys, at, LANES) < FAR
-        for slot in range(1, candidate.size):
+        for slot in range(1, size):
             finite = finite & (load(matches.keys[slot], at, LANES) < FAR)
-        for slot in range(candidate.size):
-            aspect = candidate.aspects[slot]
-            if candidate.size == 1:
-                sums = load(arena.least[aspect], at, LANES)
-            else:
-                sums = gather(arena.sums[aspect], arena.cells[block], load(matches.offsets, at, LANES))
-            store(distances[slot], at, where(finite, sqrt(sums / float(candidate.length)), np.inf))
+        for slot in range(size):
+            aspect, sums = aspects[slot], converted(load(matches.keys[slot], at, LANES), np.float64)
+            if bits(finite) and not arena.small[aspect]:
+                offsets = load(matches.offsets, at, LANES)
+                for row in range(source.rows[aspect], source.rows[aspect + 1]):
+                    for step in range(length):
+                        values = gather(arena.values[row], arena.cells[block] + step * LANES, offsets)
+                        store(matches.scratch[row], step * LANES, values)
+                sums = window_sums(source, aspect, point, length, matches.scratch, 0, LANES)
+            store(matches.distances[slot], at, where(finite, sqrt(sums / float(length)), np.inf))
 
 
 @inline
