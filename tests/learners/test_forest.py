@@ -80,7 +80,8 @@ def test_full_trees_fit_their_rows_and_predict_like_the_naive_walk(splitter, for
     assert_allclose(forest.predict_proba(form(X)), np.eye(4)[y])
     forest.set_params(min_samples_leaf=3, bootstrap=True).fit(form(X), y).check_state()
     new = form(awkward(1, rows=1100)[0])
-    assert_allclose(forest.predict_proba(new), naive.predict_proba(forest.trees_, new, 4))
+    for rows in (new, np.nan_to_num(new)):
+        assert_allclose(forest.predict_proba(rows), naive.predict_proba(forest.trees_, rows, 4))
 
 
 @pytest.mark.parametrize("container", [np.asfortranarray, sparse.csr_matrix, sparse.csc_array])

@@ -16,7 +16,7 @@ _SKIPPED = -1
 _NO_EXIT = 2**32 - 1
 _WALKERS = 1000
 _LEVELS = 4
-_CACHED_CELLS = 2**15
+_TILE = 64  # rows, which stay in the cache while all trees read them
 
 
 @stored("learners.Trees")
@@ -94,9 +94,8 @@ class Trees:
             exits = np.full(len(self.features), _NO_EXIT, np.uint32)
             _leap(*self._chains, listed, exits, np.empty_like(exits), nodes)
         else:
-            tile = max(1, min(rows, _WALKERS, _CACHED_CELLS // width))
-            walkers = np.empty((3, _WALKERS), np.uint64)
-            _walk(self._splits, X.ravel(), width, tile, walkers, nodes, nodes.ravel())
+            walkers, gaps = np.empty((3, _WALKERS), np.uint64), bool(np.isnan(X.max(initial=0)))
+            _walk(self._splits, X.ravel(), width, gaps, walkers, nodes, nodes.ravel())
         votes = np.zeros((rows, n_classes))
         _add_leaves(nodes, self.starts, self.stops, self.classes, self.shares, votes)
         return votes
@@ -150,27 +149,30 @@ def _child(splits: Any, node: Any, value: float) -> Any:
 
 
 @uncounted_kernel
-def _walk(splits: Any, cells: Any, width: int, tile: int, walkers: Any, nodes: Any, leaves: Any) -> None:
+def _walk(splits: Any, cells: Any, width: int, gaps: bool, walkers: Any, nodes: Any, leaves: Any) -> None:
     """Take many rows down a level at a time: their loads overlap, and no branch depends on them.
 
     ``leaves`` is ``nodes`` flattened. Those who have arrived drop out every few levels.
     """
-    features, _, _, children = splits
+    features, thresholds, _, children = splits
     places, origins, slots = walkers[0], walkers[1], walkers[2]
     trees, rows = nodes.shape
-    for first in range(0, rows, tile):
+    for first in range(0, rows, _TILE):
         count = 0
         for tree in range(trees):
-            for row in range(first, min(first + tile, rows)):
+            for row in range(first, min(first + _TILE, rows)):
                 places[count], origins[count], slots[count] = nodes[tree, row], row * width, tree * rows + row
                 count += nodes[tree, row] != _SKIPPED
-            while count and (count + tile > _WALKERS or tree + 1 == trees):
+            while count and (count + _TILE > _WALKERS or tree + 1 == trees):
                 for _ in range(_LEVELS):
-                    for walker in range(count):
+                    for walker in range(count if gaps else 0):
                         node = places[walker]
-                        places[walker] = _child(
-                            splits, node, cells[origins[walker] + np.uint64(features[node])]
-                        )
+                        value = cells[origins[walker] + np.uint64(features[node])]
+                        places[walker] = _child(splits, node, value)
+                    for walker in range(0 if gaps else count):  # the test for NaN would double the time
+                        node = places[walker]
+                        value = cells[origins[walker] + np.uint64(features[node])]
+                        places[walker] = children[node] + (value > thresholds[node])
                 kept = np.uint64(0)
                 for walker in range(count):
                     leaves[slots[walker]] = node = places[walker]
