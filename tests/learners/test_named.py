@@ -63,6 +63,18 @@ def test_tiny_sets(name, X, y):
     assert_allclose(quick(name).fit(X, y).predict_proba(X).sum(axis=1), 1)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["linear_svm", "gaussian_svm", "logistic"])
+def test_more_classes_than_half_the_rows(name):
+    y = np.arange(36) % 24
+    assert quick(name).fit(np.eye(24)[y], y).score(np.eye(24), np.arange(24)) == 1
+
+
+def test_a_rough_fit_samples_every_class():
+    y = np.r_[np.zeros(2999, int), 1, 2, 3]
+    assert quick("gaussian_svm").fit_roughly(y[:, None], y).decision_function([[0]]).shape == (1, 4)
+
+
 @pytest.mark.parametrize("name", EIGHT)
 def test_bad_input(name):
     with pytest.raises(NotFittedError):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wayprint.learners.base import FINITE, Floats, class_weights
 from wayprint.learners.pairs import product
-from wayprint.learners.scored import MarginLearner, ScoredLearner
+from wayprint.learners.scored import MarginLearner, ScoredLearner, fit_codes
 from wayprint.runtime.errors import check_number
 from wayprint.runtime.state import expect_array, stored
 
@@ -57,9 +57,8 @@ class LinearSVM(_Linear, MarginLearner):
         from sklearn.svm import LinearSVC
 
         C, weights = check_number("C", self.C), self._class_weights(codes)
-        model = LinearSVC(C=C, dual=False, class_weight=weights, max_iter=10_000, random_state=0).fit(
-            X, codes
-        )
+        model = LinearSVC(C=C, dual=False, class_weight=weights, max_iter=10_000, random_state=0)
+        fit_codes(model, X, codes)
         self._keep(model.coef_, model.intercept_)
 
 
@@ -73,5 +72,5 @@ class Logistic(_Linear):
         # Stretching the features weakens the penalty, whose keyword differs between scikit-learn's versions.
         stretch = math.sqrt(check_number("C", self.C))
         model = LogisticRegression(class_weight=self._class_weights(codes), max_iter=10_000)
-        model.fit(X * stretch, codes)
+        fit_codes(model, X * stretch, codes)
         self._keep(model.coef_ * stretch, model.intercept_)

@@ -92,3 +92,11 @@ class MarginLearner(ScoredLearner):
             losses += [np.sum(np.log(np.exp(s * scores).sum(axis=1)) - s * target) for s in _SHARPNESSES]
         report_progress("Calibrating", _FOLDS, _FOLDS)
         return float(_SHARPNESSES[losses.argmin()]) if losses.any() else 1.0
+
+
+def fit_codes(model: Any, X: Floats, codes: NDArray[np.int64]) -> Any:
+    """Fit one of scikit-learn's classifiers, without its warning that so many classes must be a mistake."""
+    if 2 * (codes.max() + 1) <= len(codes):
+        return model.fit(X, codes)
+    # Each row twice at half the weight is the same problem. A filter for warnings is not safe on threads.
+    return model.fit(X.repeat(2, axis=0), codes.repeat(2), sample_weight=np.full(2 * len(codes), 0.5))

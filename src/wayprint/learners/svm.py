@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wayprint.learners.base import FINITE, Floats, class_weights
 from wayprint.learners.pairs import by_rows, product, squared_distances
-from wayprint.learners.scored import MarginLearner
+from wayprint.learners.scored import MarginLearner, fit_codes
 from wayprint.runtime.errors import check_choice, check_count, check_number
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
 from wayprint.trajectories.container import offsets_of
@@ -83,9 +83,8 @@ class KernelSVM(MarginLearner):
         weights = dict(enumerate(class_weights(self.class_weight, self.classes_, codes)))
         settings = {"C": check_number("C", self.C), "gamma": self.gamma_, **self._kernel_settings()}
         most = 10**6 + 1000 * len(X)  # a polynomial of unscaled features may never converge
-        model = SVC(class_weight=weights, tol=tolerance, max_iter=most, random_state=0, **settings).fit(
-            X, codes
-        )
+        model = SVC(class_weight=weights, tol=tolerance, max_iter=most, random_state=0, **settings)
+        fit_codes(model, X, codes)
         classes = len(self.classes_)
         sign = -1.0 if classes == 2 else 1.0  # for two classes, scikit-learn turns the machine round
         self.vectors_ = np.ascontiguousarray(model.support_vectors_.T)
