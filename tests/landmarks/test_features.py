@@ -94,6 +94,7 @@ def test_saving_and_refitting(kind, tmp_path):
         ({"landmarks": [1, 2, 3]}, r"shape \(n, 2\)"),
         ({"landmarks": [(0, np.nan)]}, "not NaN"),
         ({"kind": "sined"}, "Did you mean 'signed'"),
+        ({"landmarks": [(0, 0)], "placement": "near"}, "placement"),
         ({"scale": 0}, "above 0"),
         ({"random_state": -1}, "random_state"),
     ],

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wayprint.features.words import rounded, spell, spell_place
 from wayprint.landmarks.maps import KINDS, default_scale, lay_out, measure
-from wayprint.landmarks.placing import random_landmarks
+from wayprint.landmarks.placing import PLACEMENTS, random_landmarks
 from wayprint.runtime.errors import check_choice, check_number
 from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.trajectories import Trajectories, geometry
@@ -78,6 +78,7 @@ class LandmarkFeatures(TrackFeatures):
         tracks.coordinates  # noqa: B018 (refuses tracks without positions)
         self.__dict__.pop("_layout", None)
         check_choice("kind", self.kind, KINDS)
+        check_choice("placement", self.placement, PLACEMENTS)
         scale = None if self.scale is None else check_number("scale", self.scale)
         if isinstance(self.landmarks, Number | str):
             count: Any = self.landmarks
