@@ -1,6 +1,7 @@
 """The examples in docstrings, in the README and in the manual all run."""
 
 import doctest
+import inspect
 import pkgutil
 import re
 import shlex
@@ -57,3 +58,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+@pytest.mark.parametrize("name", wp.__all__)
+def test_the_reference_has_every_public_name_as_it_is(name):
+    arguments = re.search(rf"`{name}(?:\((.*?)\))?`", (ROOT / "docs/python.md").read_text())[1]
+    if arguments is not None:
+        signature = inspect.signature(getattr(wp, name))
+        bare = [parameter.replace(annotation=parameter.empty) for parameter in signature.parameters.values()]
+        assert str(inspect.Signature(bare))[1:].startswith(arguments.removesuffix("..."))

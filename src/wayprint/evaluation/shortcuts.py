@@ -1,5 +1,6 @@
 """Whether one number or one column predicts the label nearly as well as the model does."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ from wayprint.validation.scores import margin_of_error
 # "Nearly as well" is this share of the model's lead over the majority baseline.
 NEARLY = 0.8
 _MOST_SPLITS = 10
+_MOST_LEAVES = 1000
 
 Guess = Callable[[NDArray[np.int64], NDArray[np.int64]], NDArray[np.int64]]
 
@@ -81,8 +83,12 @@ def _value_counts(tracks: Trajectories, aspect: Aspect) -> Any:
 def _by_numbers(numbers: Any, codes: NDArray[np.int64], train: Any, test: Any) -> NDArray[np.int64]:
     """Predict by a few thresholds. Ranks keep large and tiny numbers apart in the tree's float32."""
     ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in numbers.T])
-    tree = DecisionTreeClassifier(max_leaf_nodes=2 * codes.max() + 4, min_samples_leaf=2, random_state=0)
-    return tree.fit(ranks[train], codes[train]).predict(ranks[test])
+    leaves = min(2 * codes.max() + 4, _MOST_LEAVES)
+    tree = DecisionTreeClassifier(max_leaf_nodes=leaves, min_samples_leaf=2, random_state=0)
+    with warnings.catch_warnings(
+        action="ignore", category=UserWarning
+    ):  # that small classes look like numbers
+        return tree.fit(ranks[train], codes[train]).predict(ranks[test])
 
 
 def _by_values(counts: Any, codes: NDArray[np.int64], train: Any, test: Any) -> NDArray[np.int64]:
