@@ -1,12 +1,13 @@
 """Reading speed beside pandas and pyogrio, and the memory of reading in batches.
 
-python -m benchmarks.reading [tables] [formats] [batches] [--points N]
+python -m benchmarks.reading [tables] [growth] [formats] [batches] [--points N]
 """
 
 import argparse
 import json
 import multiprocessing
 import resource
+import statistics
 import tempfile
 import time
 import warnings
@@ -55,6 +56,17 @@ def tables(folder, points):
     compare(f"{points:,} rows, 15 decimals", save(made_up(points, digits=15), path), "pandas", peer)
     compare(f"{points:,} rows, quoted", save(made_up(points), path, "(FORCE_QUOTE *)"), "pandas", peer)
     compare(f"{10 * points:,} rows, by track", save(made_up(10 * points), path), "pandas", peer, repeats=2)
+
+
+def growth(folder, points):
+    """Ten small reads alternate with a large one, so that a busy spell of the machine slows both alike."""
+    small, large = (save(made_up(size), folder / f"{size}.csv") for size in (points, 10 * points))
+    wp.read(small)
+    calls = (lambda: [len(wp.read(small)) for _ in range(10)], lambda: wp.read(large))
+    rounds = [[best_time(call, 1) for call in calls] for _ in range(5)]
+    tens, ones = map(statistics.median, zip(*rounds, strict=True))
+    print_header(f"{points:,} rows, s", f"{10 * points:,} rows, s", "ratio")
+    print_row(tens / 10, ones, 10 * ones / tens)
 
 
 def formats(folder, points):
@@ -118,7 +130,7 @@ def batches(folder, points):
 
 
 def main():
-    parts = {part.__name__: part for part in (tables, formats, batches)}
+    parts = {part.__name__: part for part in (tables, growth, formats, batches)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--points", type=int, default=1_000_000)
