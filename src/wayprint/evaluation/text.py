@@ -45,7 +45,7 @@ def _classes(result: Result) -> str:
     scores, classes = result.class_scores, result.protocol.classes
     many = len(classes) > _MOST_CLASSES_SHOWN
     shown = np.argsort(scores["f1"], kind="stable")[:_MOST_CLASSES_SHOWN] if many else np.arange(len(classes))
-    sizes = np.bincount(result.protocol.codes)
+    sizes = np.bincount(result.protocol.codes[np.unique(result.predictions.track)], minlength=len(classes))
     rows = [
         [
             classes[code],
@@ -54,7 +54,7 @@ def _classes(result: Result) -> str:
         ]
         for code in shown
     ]
-    return table(["hardest classes" if many else "class", "tracks", "precision", "recall", "F1"], rows)
+    return table(["hardest classes" if many else "class", "tested", "precision", "recall", "F1"], rows)
 
 
 def _confusions(result: Result) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from multiprocessing import current_process
 from typing import Any, TypeVar
 
 import joblib
@@ -83,9 +84,9 @@ def worker_count(n_jobs: int | None) -> int:
     if n_jobs == 1 or _enclosing.get() is not None:
         return 1
     backend, configured = get_active_backend()
-    if n_jobs is None and backend.nesting_level:  # inside someone else's parallel loop
+    if n_jobs is None and (backend.nesting_level or current_process().daemon):  # in someone else's pool
         return 1
-    return backend.effective_n_jobs(int(n_jobs or configured or -1))
+    return get_active_backend(prefer="threads")[0].effective_n_jobs(int(n_jobs or configured or -1))
 
 
 def spans(costs: ArrayLike, budget: float = BLOCK_NANOSECONDS) -> list[tuple[int, int]]:

@@ -61,10 +61,11 @@ class TrackEstimator(BaseEstimator):
         tracks = as_trajectories(X)
         if self.schema_.has_position and tracks.has_position and tracks.geographic != self.schema_.geographic:
             globe, plane = "on the globe (lon, lat)", "on a plane (x, y)"
+            flags = "--x and --y" if tracks.geographic else "--lon and --lat (or add --crs)"
             trained, given = (plane, globe) if tracks.geographic else (globe, plane)
             raise InputError(
-                f"The model was trained {trained}, but these tracks lie {given}. Read them with like=model, "
-                f"or use Trajectories.from_arrays(..., geographic={self.schema_.geographic})."
+                f"The model was trained {trained}, but these tracks lie {given}. Name their columns with "
+                f"{flags}, or give from_arrays geographic={self.schema_.geographic}."
             )
         return tracks
 
