@@ -93,6 +93,13 @@ def test_the_globe_looks_like_a_plane_in_metres_from_close_by(place):
         assert_allclose(got, feature_map(tracks_of(flat[:-1]), flat[-1], kind, 400), atol=tolerance)
 
 
+def test_the_foot_on_a_short_leg_is_square_to_it():
+    leg = tracks_of([[(0, 0), (0.002, 0.002)]], geographic=True)
+    (a, b), q = np.column_stack(leg.axes), np.ravel(geometry.to_space([0.004], [-0.002], True))
+    way = q - nearest_points(leg, [(0.004, -0.002)])[0, 0]
+    assert abs(way @ (b - a)) / np.linalg.norm(b - a) < 1e-3
+
+
 def test_a_long_leg_follows_the_surface():
     leg = tracks_of([[(0, 0), (20, 0)]], geographic=True)
     landmarks = [(10, 0), (10, 1), (7, -3)]

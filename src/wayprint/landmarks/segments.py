@@ -13,7 +13,7 @@ import numpy as np
 
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import maximum, minimum, multiply_add, sqrt
-from wayprint.trajectories.geometry import EQUATOR_RADIUS, POLAR_RADIUS, Axes
+from wayprint.trajectories.geometry import EQUATOR_RADIUS, LONGEST_CHORD, POLAR_RADIUS, Axes
 
 Point = tuple[float, float, float]
 
@@ -84,6 +84,6 @@ def lift(share: Any, chord: float) -> Any:
 @inline
 def nearest_share(axes: Axes, a: Point, e: Point, w: Point) -> float:
     """From 0 to 1: where the segment from ``a`` to ``a + e`` is nearest to the landmark ``a + w``."""
-    if len(axes) == 3:
+    if len(axes) == 3 and dot(axes, e, e) > LONGEST_CHORD**2:
         return share_of_arc(axes, w, arc(axes, a, e))
     return clamped(dot(axes, e, w) / dot(axes, e, e))

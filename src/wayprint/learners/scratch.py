@@ -8,7 +8,7 @@ from wayprint.runtime.kernels import inline
 
 LANES = 8
 MOST_BUCKETS = 2048
-NO_SPLIT = np.int64(-1)  # with a literal, Numba would compile the helpers twice
+NO_SPLIT: Any = np.int64(-1)  # with a literal, Numba would compile the helpers twice
 
 
 class Scratch(NamedTuple):

@@ -41,7 +41,7 @@ def gather(columns: Any, feature: int, rows: Any, start: int, stop: int, places:
             row = rows[np.uint64(start + i)]
             keys[i] = (np.int64(ranks[np.uint64(first + row)]) << 32) | row
         return stop - start, MISSING
-    count = 0
+    count: Any = 0
     if 32 * (stop - start) < last - first:
         for row in rows[start:stop]:
             first = _first_at_least(listed, first, last, row)

@@ -158,7 +158,7 @@ def _walk(splits: Any, cells: Any, width: int, gaps: bool, walkers: Any, nodes: 
     places, origins, slots = walkers[0], walkers[1], walkers[2]
     trees, rows = nodes.shape
     for first in range(0, rows, _TILE):
-        count = 0
+        count: Any = 0
         for tree in range(trees):
             for row in range(first, min(first + _TILE, rows)):
                 places[count], origins[count], slots[count] = nodes[tree, row], row * width, tree * rows + row
