@@ -149,3 +149,13 @@ def test_without_tiles_the_browser_itself_refuses_requests(visit, tile_server):
     assert asked == []
     assert any("Content Security Policy" in fault for fault in visit.faults)
     visit.faults.clear()
+
+
+def test_two_fingers_zoom(visit):
+    page = visit(rings(10, 50), has_touch=True)
+    scale, (x, y), screen = pixels_a_unit(page), on_screen(page, 400, 300), page.context.new_cdp_session(page)
+    for kind, gaps in (("touchStart", (-50, 50)), ("touchMove", (-150, 150)), ("touchEnd", ())):
+        fingers = [{"x": x + gap, "y": y, "id": finger} for finger, gap in enumerate(gaps)]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert pixels_a_unit(page) == pytest.approx(3 * scale, rel=0.01)
+    assert page.locator("#chosen").count() == 0

@@ -44,9 +44,9 @@ def confusion(result: Evaluation | Result, *, most: int = 20, ax: Axes | None = 
     shares = counts / np.maximum(result.class_scores["support"][codes], 1)[:, None]
     names = [style.wrapped(str(classes[code])) for code in codes]
     side, margin = min(3 + 0.24 * len(codes), 14), style.inches(names)
-    ax = style.axes(ax, side + margin + 1.1, side + margin)
+    ax = style.axes(ax, side + margin + 1.4, side + margin)
     image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="nearest")
-    bar = ax.figure.colorbar(image, ax=ax, aspect=30, format=PercentFormatter(1))
+    bar = ax.figure.colorbar(image, ax.inset_axes((1.04, 0, 0.035, 1)), format=PercentFormatter(1))
     bar.set_label("Share of the true class")
     bar.ax.spines[:].set_visible(False)
 
