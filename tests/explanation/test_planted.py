@@ -45,6 +45,14 @@ def test_a_place(name):
     assert np.mean([evidence.place is not None and names_a_place(evidence) for _, evidence in top]) >= 0.9
 
 
+@pytest.mark.parametrize("name", ["auto", "forest", "movelets"])
+def test_a_place_that_only_one_class_visits(name):
+    places = {"market": planted.PLACES["market"], "other": None}
+    top = top_evidence(FINDS_PLACES[name], planted.place(160, 0, places), planted.place(60, 1, places))
+    named = [one.place and planted.metres_between(one.place, places["market"]) < 250 for _, one in top]
+    assert np.mean(list(map(bool, named))) >= 0.9
+
+
 def test_neighbours_name_the_place_of_a_detour():
     top = top_evidence(wp.NeighborsClassifier(), planted.detour(40, seed=0), planted.detour(30, seed=1))
     assert all(planted.metres_between(one.place, planted.DETOURS[label]) < 250 for label, one in top)

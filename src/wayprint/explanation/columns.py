@@ -34,7 +34,7 @@ _POSITION = re.compile(r"(start|end|mean|route|direction)_(x|lon|y|lat)(?:_(\d+)
 NOUNS = {
     "acceleration": "changes of speed",
     "turning": "turns",
-    "sampling": "times between points",
+    "sampling": "sampling intervals",
     "speed": "speeds",
 }
 

@@ -10,6 +10,7 @@ from wayprint.auto import AutoClassifier
 from wayprint.auto.committee import Blocks
 from wayprint.auto.tallies import Tally
 from wayprint.explanation import probing
+from wayprint.explanation.absences import Absences
 from wayprint.explanation.attribution import Indices, each_alone, effects_of_swaps, lead
 from wayprint.explanation.columns import columns_of
 from wayprint.explanation.moments import SIGNS, Moments
@@ -20,6 +21,7 @@ from wayprint.explanation.repeats import distinct
 from wayprint.explanation.results import Evidence
 from wayprint.explanation.sheet import Sheet
 from wayprint.explanation.tokens import title
+from wayprint.explanation.votes import Voice, heard
 from wayprint.features.base import evenly_sampled
 from wayprint.learners.base import Floats
 from wayprint.trajectories import Trajectories
@@ -46,19 +48,22 @@ _MOST_POINTS_TRIED = 1_000_000
 
 
 class CommitteeReasoner(Reasoner):
-    """The players are the topics of the named features, then the tallies."""
+    """The players are the topics of the named features, then the tallies, then the other voices."""
 
     def __init__(self, model: AutoClassifier, timed: bool) -> None:
         self.model, self.committee = model, model.committee_for(timed)
         self.names, self.geographic = class_names(model.classes_), model.schema_.geographic
         sources: list[Any] = self.committee.sources
         self.named = [k for k, source in enumerate(sources) if source.named]
-        self.voting = [k for k, source in enumerate(sources) if not source.named]
+        counting = [k for k, source in enumerate(sources) if isinstance(source.reader, Tally)]
+        others = [k for k in range(len(sources)) if k not in self.named + counting]
+        self.voting, self.voices = counting + others, [sources[k].reader for k in others]
         columns = [column for k in self.named for column in columns_of(sources[k].reader)]
         profiles = [sources[k].profile for k in self.named]
         self.sheet = Sheet(columns, profiles, len(self.names), self.geographic)
         self.cuts = np.cumsum([len(profile.spread) for profile in profiles], dtype=np.int64)[:-1]
-        self.tallies: list[Tally] = [sources[k].reader for k in self.voting]
+        self.tallies: list[Tally] = [sources[k].reader for k in counting]
+        self.absences = Absences(self.committee, model.schema_, self.names)
         # A tally's topic of motion, if it has one, and the tallies that have more than that to say.
         self.homes, self.cited = dict[int, int](), list[int]()
         for k, tally in enumerate(self.tallies):
@@ -81,7 +86,7 @@ class CommitteeReasoner(Reasoner):
         return np.hstack([np.empty((n_rows, 0)), *(blocks[k] for k in self.named)])
 
     def _effects(self, blocks: Blocks, pairs: Indices) -> tuple[Floats, Floats]:
-        """What each topic, and each tally, adds to the lead. An expert is asked only about what it reads."""
+        """What each topic, and each vote, adds to the lead. An expert is asked only about what it reads."""
         n_topics = len(self.sheet.topics)
         votes = [np.full(len(self.names), n_topics + k) for k in range(len(self.voting))]
         players = self._blocks(self.sheet.topic_of, votes)
@@ -103,7 +108,8 @@ class CommitteeReasoner(Reasoner):
     def weigh(self, tracks: Trajectories, probabilities: Floats, similar: int) -> Case:
         blocks = self.committee.measure(tracks)
         pairs = with_runner_up(probabilities.argmax(axis=1), probabilities)
-        topics, tallies = self._effects(blocks, pairs)
+        topics, votes = self._effects(blocks, pairs)
+        tallies, says = np.split(votes, [len(self.tallies)], axis=1)
         quoting = Quoting(self.sheet, self._table(blocks, len(tracks)), pairs, self.names, tracks)
         inputs = self._pass_on_motion(tallies, topics, quoting)
 
@@ -112,12 +118,16 @@ class CommitteeReasoner(Reasoner):
             return replace(quoted, features=inputs[topic])
 
         clues = [Clues(topics, word, quoting.least_shares(topics))]
+        voices = [Voice(reader, tracks, self.names) for reader in self.voices]
+        clues.append(heard(voices, says, topics, self.sheet, pairs))
         if self.cited:
             leads = np.column_stack([lead(blocks[self.voting[k]], pairs) for k in self.cited])
             gains = (tallies[:, self.cited] * leads / (np.square(leads) + 1e-4)).clip(min=0)
             visits = self.committee.visit(tracks)
             moments = Moments([self.tallies[k] for k in self.cited], visits, gains, pairs, self.names)
             clues.append(self._absorbing(moments, topics, quoting.clarity(topics)))
+            total = sum(np.abs(part.weights).sum(axis=1) for part in clues)
+            clues.append(self.absences.clues(visits, pairs[:, 1], total))
         return Case(pairs[:, 1], clues)
 
     def _pass_on_motion(self, tallies: Floats, topics: Floats, quoting: Quoting) -> list[tuple[str, ...]]:
@@ -185,6 +195,8 @@ class CommitteeReasoner(Reasoner):
             if visits := given or probing.probes(tally, self.committee.traits, self.model.schema_):
                 for code, mark in probing.marks(tally, visits, self.names, _MARKS_A_TALLY):
                     found[code].append(mark)
+        if len(found) == 2:  # one class may have no mark but that it lacks the other's
+            found = [found[k] or self.absences.word(1 - k, 0.5) for k in (0, 1)]
         return [distinct(marks, self.geographic) for marks in found]
 
     def features(self, tracks: Trajectories) -> list[tuple[float, Any]]:
@@ -194,7 +206,9 @@ class CommitteeReasoner(Reasoner):
             (shares.get(_FAMILY_OF_KIND.get(kind, kind), 0.0) + _LEAST_SAY, m) for kind, m in kinds.items()
         ]
         if experts := [e for e in self.committee.experts if {*e.sources} <= {*self.voting}]:
-            say = sum(shares.get(family, 0.0) for family in _FAMILY_OF_TOPIC.values())
+            say = sum(
+                share for family, share in shares.items() if family not in ("motion", "shape", "patterns")
+            )
             found.append((2 * say + _LEAST_SAY, np.sum([e.weight * e.scores(blocks) for e in experts], 0)))
         return found
 

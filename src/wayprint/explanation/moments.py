@@ -48,7 +48,10 @@ class Moments:
         parts *= gains.T.astype(np.float32)[:, visits.owners]
 
         margins = (self._percents[:, 0] - self._percents[:, 1]) / 100
-        telling = margins * np.where(too_wide(self._widths, visits), 0.1, 1).astype(np.float32)[:, None]
+        telling = (
+            margins
+            * np.where(too_wide(self._widths, visits.tracks.geographic), 0.1, 1).astype(np.float32)[:, None]
+        )
         sides = {sign: ((sign * parts).clip(min=0), (sign * telling).clip(min=1e-3)) for sign in (1, -1)}
         found = [self._take_strongest(*sides[sign]) for sign in SIGNS]
         self._peaks, self._quoted, self.taken = (np.stack(part, axis=1) for part in zip(*found, strict=True))
@@ -88,7 +91,7 @@ class Moments:
         said["text"] += f", {as_they_do(shares, (self._names[code] for code in classes))}"
         if abs(self.weights[row, moment]) > 2 * abs(self._own[row, moment]):
             said["text"] += "; many other points lean the same way"
-        return Evidence(**said, features=tuple(self._titles[self.taken[row, moment] > 0]))
+        return Evidence(**said, features=tuple(dict.fromkeys(self._titles[self.taken[row, moment] > 0])))
 
 
 def _percents(tally: Tally, keys: Any, classes: Indices, n_classes: int) -> NDArray[np.float32]:

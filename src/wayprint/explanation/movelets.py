@@ -15,8 +15,8 @@ from wayprint.explanation.results import Evidence
 from wayprint.learners.base import Floats
 from wayprint.trajectories import Trajectories
 
-# The players: stretches that match the predicted class, those that match the runner-up, a movelet of the
-# runner-up that is missed, and all other matches.
+# The players: stretches that match the predicted class, those that match the runner-up, the movelets of the
+# runner-up that are missed, and all other matches.
 _STRETCHES = (range(5), range(5, 7))
 _MISSED, _OTHERS = 7, 8
 _MARKS_TRIED = 16
@@ -40,16 +40,16 @@ def matched_movelets(
             overlap = (starts[left] < stops[leader]) & (starts[leader] < stops[left])
             players[left[overlap]], left = player, left[~overlap]
 
-    # A track that matches nothing of its class got it for what it lacks.
-    missed = np.full(len(tracks), -1)
-    for row in np.flatnonzero(leaders[:, 0] < 0):
-        lacking = np.setdiff1d(np.flatnonzero(pieces.codes == pairs[row, 1]), movelets[rows == row])
-        missed[row] = lacking[merits[lacking].argmax()] if len(lacking) else -1
-    bare = np.flatnonzero(missed >= 0)
+    best = np.append(merits[movelets], 0.0)[leaders[:, 0]]
+    missed = [
+        _missed(reader, merits, rival, movelets[rows == row], best[row])
+        for row, rival in enumerate(pairs[:, 1])
+    ]
+    bare = np.repeat(np.arange(len(tracks)), list(map(len, missed)))
 
     design = in_turn(_OTHERS + 1)
     trials, entries = np.nonzero(np.hstack([design.kept[:, players], ~design.kept[:, [_MISSED] * len(bare)]]))
-    cells = trials * len(tracks) + np.r_[rows, bare][entries], np.r_[movelets, missed[bare]][entries]
+    cells = trials * len(tracks) + np.r_[rows, bare][entries], np.concatenate([movelets, *missed])[entries]
     shape = len(design.kept) * len(tracks), len(merits)
     table = csr_array((np.ones(len(trials), np.float32), tuple(np.array(cells, np.int32))), shape)
     weights = effects(design, score(table), pairs)
@@ -60,16 +60,40 @@ def matched_movelets(
 
     def word(row: int, player: int) -> Evidence:
         if player == _MISSED:
-            one = _in_words(reader, missed[row], names, lambda what: f"nowhere matches: {what}", "which")
-            return replace(one, features=(titles[missed[row]],))
+            one = _in_words(reader, missed[row][0], names, lambda what: f"nowhere matches: {what}", "which")
+            return replace(one, features=tuple(titles[missed[row]]))
         entry = leaders[row, player]
-        points = int(starts[entry]), int(stops[entry])
-        one = _in_words(reader, movelets[entry], names, lambda what: matching(*points, what))
-        return replace(
-            one, points=points, features=tuple(titles[movelets[(rows == row) & (players == player)]])
-        )
+        group = titles[movelets[(rows == row) & (players == player)]]
+        return replace(_match(reader, movelets[entry], int(starts[entry]), names), features=tuple(group))
 
     return Clues(weights, word, np.where(citable, CLEAR, NEVER))
+
+
+def _missed(reader: Any, merits: Floats, rival: int, matched: Indices, best: float) -> Indices:
+    """The movelets that most of the rival matches and a track does not, best first.
+
+    They are the reason only if the track's ``best`` match of its own class is much weaker.
+    """
+    if best > 0.5:
+        return matched[:0]
+    usual = np.setdiff1d(
+        np.flatnonzero((reader.pieces_.codes == rival) & (merits > max(2 * best, 0.3))), matched
+    )
+    return usual[np.argsort(-merits[usual], kind="stable")]
+
+
+def best_match(reader: Any, located: Any, code: int, names: list[str]) -> Evidence | None:
+    """The best movelet of a class in one track's row of ``locate``."""
+    own = np.flatnonzero(reader.pieces_.codes[located.indices] == code)
+    if not len(own):
+        return None
+    entry = own[_merits(reader)[located.indices[own]].argmax()]
+    return _match(reader, located.indices[entry], int(located.data[entry]) - 1, names)
+
+
+def _match(reader: Any, movelet: int, start: int, names: list[str]) -> Evidence:
+    points = start, start + int(reader.pieces_.lengths[movelet])
+    return replace(_in_words(reader, movelet, names, lambda what: matching(*points, what)), points=points)
 
 
 def matching_none(reader: Any, n_rows: int) -> Any:

@@ -22,10 +22,10 @@ def the_rest(names: list[str], code: int) -> str:
 def as_they_do(shares: Iterable[float], names: Iterable[str], link: str = "as") -> str:
     """ "as 91% of bus and 8% of car do"."""
     both = zip(shares, names, strict=False)
-    return f"{link} {' and '.join(f'{_percent(share)} of {name}' for share, name in both)} do"
+    return f"{link} {' and '.join(f'{percent(share)} of {name}' for share, name in both)} do"
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wayprint.auto.tallies import Tally
+from wayprint.explanation.attribution import Indices
 from wayprint.explanation.phrases import as_they_do, the_rest
 from wayprint.explanation.results import Evidence
 from wayprint.explanation.tokens import cell_width, title, token_in_words, too_wide
@@ -86,35 +87,43 @@ def _grid(trait: Trait, side: int, geographic: bool) -> Floats:
     return np.column_stack(geometry.from_space(tuple((trait.edges + 0.6 * steps @ directions).T)))
 
 
+def _tokens(tally: Tally) -> Indices:
+    return np.repeat(np.arange(len(tally.keys)), np.diff(tally.starts))
+
+
+def margins(tally: Tally, n_classes: int) -> Floats:
+    """For each entry, how much more of its class holds the token than of the other classes on average."""
+    tokens = _tokens(tally)
+    others = (np.bincount(tokens, tally.percents)[tokens] - tally.percents) / (n_classes - 1)
+    return tally.percents / 100 - others / 100
+
+
 def marks(tally: Tally, visits: Visits, names: list[str], most: int) -> Iterator[tuple[int, Evidence]]:
     """For each class, the tokens among the visits that it holds most beyond the mean of the other classes.
 
     That margin is their weight.
     """
-    if too_wide(cell_width(tally.view, visits.traits), visits):
+    if too_wide(cell_width(tally.view, visits.traits), visits.tracks.geographic):
         return
     keys = visits.keys(tally.view)
     whole = np.flatnonzero(visits.ordinals >= max(lag for _, lag in tally.view))
     order = whole[np.argsort(keys[whole], kind="stable")]
     first, after = (np.searchsorted(keys[order], tally.keys, side) for side in ("left", "right"))
-    tokens = np.repeat(np.arange(len(tally.keys)), np.diff(tally.starts))
-    shares = tally.percents / 100
-    others = (np.bincount(tokens, shares)[tokens] - shares) / (len(names) - 1)
-    margins = np.where((after > first)[tokens], shares - others, 0)
+    tokens, shares = _tokens(tally), tally.percents / 100
+    found = np.where((after > first)[tokens], margins(tally, len(names)), 0)
 
     def word(entry: int) -> Evidence:
         token, code = tokens[entry], int(tally.classes[entry])
         said = token_in_words(tally.view, visits, order[(first[token] + after[token]) // 2])
         rest = the_rest(names, code)
         verb = "passes" if cell_width(tally.view, visits.traits) else "has"
-        said["text"] = (
-            f"{verb} {said['text']}, {as_they_do((shares[entry], others[entry]), (names[code], rest))}"
-        )
+        held = as_they_do((shares[entry], shares[entry] - found[entry]), (names[code], rest))
+        said["text"] = f"{verb} {said['text']}, {held}"
         name = title(tally.view, visits.traits, visits.tracks.geographic)
-        return Evidence(**said, weight=float(margins[entry]), features=(name,))
+        return Evidence(**said, weight=float(found[entry]), features=(name,))
 
-    entries = np.flatnonzero(margins >= _LEAST_MARGIN)
-    entries = entries[np.lexsort((-margins[entries], tally.classes[entries]))]
+    entries = np.flatnonzero(found >= _LEAST_MARGIN)
+    entries = entries[np.lexsort((-found[entries], tally.classes[entries]))]
     classes = tally.classes[entries]
     for entry in entries[np.arange(len(entries)) - np.searchsorted(classes, classes) < most].tolist():
         yield int(tally.classes[entry]), word(entry)

@@ -16,9 +16,9 @@ def cell_width(view: View, traits: list[Trait]) -> float:
     return next((traits[k].width for k, _ in view if traits[k].source == "place"), 0.0)
 
 
-def too_wide(width: Any, visits: Visits) -> Any:
+def too_wide(width: Any, geographic: bool) -> Any:
     """Whether cells are too large for anyone to call them a place."""
-    return (width > _WIDEST_PLACE) & visits.tracks.geographic
+    return (width > _WIDEST_PLACE) & geographic
 
 
 def title(view: View, traits: list[Trait], geographic: bool) -> str:
@@ -38,7 +38,7 @@ def token_in_words(view: View, visits: Visits, visit: int) -> dict[str, Any]:
         steps.append(" with ".join(visits.describe(part, visit - lag) for part in parts if part))
         if places:
             said = {
-                "place": visits._centre(traits[places[0]], visit - lag),
+                "place": visits.centre(traits[places[0]], visit - lag),
                 "radius": traits[places[0]].width,
             }
     sources = {traits[k].source for k, _ in view}
