@@ -81,6 +81,11 @@ def test_a_view_keeps_the_bits_and_plain_floats_work_too():
     assert_array_equal(out, xs.view(np.int64))
 
 
+def test_trailing_zeros():
+    count = numba.njit(lambda word: v.trailing_zeros(word))
+    assert [count(word) for word in (1, 12, -(2**63), 0)] == [0, 2, 63, 64]
+
+
 def test_an_array_with_gaps_is_refused_by_the_compiler():
     with pytest.raises(numba.TypingError):
         numba.njit(lambda xs: v.total(v.load(xs, 0, 4)))(np.zeros(8)[::2])

@@ -10,7 +10,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wayprint.distances import bounds
 from wayprint.distances.curves import (
@@ -28,7 +27,17 @@ from wayprint.distances.curves import (
 from wayprint.distances.measure import Measure
 from wayprint.distances.rules import Desk, halted
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import bits, full, largest, load, minimum, smallest, store, where
+from wayprint.runtime.vectors import (
+    bits,
+    full,
+    largest,
+    load,
+    minimum,
+    smallest,
+    store,
+    trailing_zeros,
+    where,
+)
 
 _WORD = 64
 _TOO_FEW_FOR_BOXES = 4 * LANES

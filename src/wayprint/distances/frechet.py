@@ -10,7 +10,6 @@ value itself; halving the interval between those tries keeps their number small.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wayprint.distances import bounds, sweep
 from wayprint.distances.curves import ALL_LANES, LANES, apart, dot, extent, minus, point, points
@@ -19,7 +18,7 @@ from wayprint.distances.polylines import Polylines, arrange, beside, farthest, s
 from wayprint.distances.rules import Desk, comes_first, halted, routine
 from wayprint.distances.warping import DiscreteFrechet
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import bits, load, maximum, minimum, sqrt
+from wayprint.runtime.vectors import bits, load, maximum, minimum, sqrt, trailing_zeros
 
 # A leash is tried this much too long, so that rounding cannot shut a passage that has just opened.
 _SLACK = 1e-10

@@ -94,8 +94,8 @@ def _describe(lines: Polylines) -> None:
 
 @inline
 def _three(table: Any, at: int, globe: bool) -> Any:
-    at = np.uint64(at)  # spares the test for a negative index
-    return table[at], table[at + np.uint64(1)], table[at + np.uint64(2)] if globe else 0.0
+    k = np.uint64(at)  # spares the test for a negative index
+    return table[k], table[k + np.uint64(1)], table[k + np.uint64(2)] if globe else 0.0
 
 
 @inline

@@ -10,13 +10,15 @@ Nothing below a kernel allocates, so reference counting is off there. Memory com
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
 from wayprint.distances.curves import extent
 from wayprint.runtime.kernels import inline, uncounted_kernel
+from wayprint.runtime.vectors import intrinsic, minimum
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED: Any = _OPTIONS | {"forceinline": True}
 
 # For a helper that is too large to inline.
 routine = register_jitable(**_OPTIONS)
@@ -54,7 +56,7 @@ def halted(desk: Desk, cells: int) -> bool:
 
 def _method(find: Any) -> Any:
     """Make a call in a kernel run the method that ``find`` picks from the type of the rule."""
-    overload(find, jit_options={**_OPTIONS, "forceinline": True}, strict=False)(find)
+    overload(find, jit_options=_INLINED, strict=False)(find)
     return find
 
 
@@ -72,8 +74,8 @@ def cost(self: Any, offset: Any) -> Any:
 
 @_method
 def toll(self: Any, p: Any) -> Any:
-    """The price of skipping a point. Its running sums are the borders of the table."""
-    return self.instance_class.toll
+    """The price of skipping a point, infinite by default. Its running sums are the borders of the table."""
+    return getattr(self.instance_class, "toll", _no_skipping)
 
 
 @_method
@@ -81,11 +83,11 @@ def step(self: Any, offset: Any, corner: Any, above: Any, left: Any, tolls: Any)
     """A cell of the table, from its three neighbours and the tolls of its row and column.
 
     A cell is a value and a weight, and stands for ``value - log2(weight)``. A rule that has no
-    ``weighted_step`` sees the values alone, and its weights stay at one.
+    ``weighted_step`` sees the values alone, and its weights stay at one. The default step is that of DTW.
     """
     if hasattr(self.instance_class, "weighted_step"):
         return self.instance_class.weighted_step
-    plain = inline(self.instance_class.step)
+    plain = inline(getattr(self.instance_class, "step", _add_to_least))
     return lambda self, offset, corner, above, left, tolls: (
         plain(self, offset, corner[0], above[0], left[0], tolls),
         above[1],
@@ -101,8 +103,20 @@ def weighted(self: Any) -> Any:
 
 @_method
 def finish(self: Any, cell: Any) -> Any:
-    """The distance, from the last cell of the table."""
-    return self.instance_class.finish
+    """The distance, from the last cell of the table; by default, that cell."""
+    return getattr(self.instance_class, "finish", _as_it_is)
+
+
+def _no_skipping(self: Any, p: Any) -> float:
+    return np.inf
+
+
+def _add_to_least(self: Any, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
+    return cost(self, offset) + minimum(minimum(corner, left), above)
+
+
+def _as_it_is(self: Any, cell: float) -> float:
+    return cell
 
 
 @uncounted_kernel

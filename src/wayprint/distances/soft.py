@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from wayprint.distances.curves import Curves, square
 from wayprint.distances.measure import Indices, Measure, Prepared, Swept
 from wayprint.distances.sweep import room
-from wayprint.distances.warping import no_skipping
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import maximum, minimum, multiply_add, rint, view
@@ -73,8 +72,6 @@ class SoftDtw(NamedTuple):
 
     def finish(self, cell: float) -> float:
         return cell * self.unit
-
-    toll = no_skipping
 
 
 class _WithOwnValues(NamedTuple):

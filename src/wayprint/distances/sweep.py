@@ -6,7 +6,7 @@ ways to find them. *Abreast*, each lane holds a whole curve, and all meet the sa
 cell sees the same operations either way, so the choice never shows in a value.
 
 A step moves on by two columns, which gives the processor two chains of cells to work on at once.
-A rule gives ``toll``, ``step`` and ``finish``.
+A rule gives its ``step``, or the ``cost`` of DTW's, and may give ``toll`` and ``finish``; see rules.py.
 """
 
 import math

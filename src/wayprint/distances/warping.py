@@ -2,57 +2,37 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from wayprint.distances import bounds, rules
+from wayprint.distances import bounds
 from wayprint.distances.curves import apart, square
 from wayprint.distances.measure import Measure, Swept
 from wayprint.distances.sweep import room
 from wayprint.runtime.vectors import maximum, minimum, sqrt
 
 
-def no_skipping(self: Any, p: Any) -> float:
-    return np.inf
-
-
-def as_it_is(self: Any, cell: float) -> float:
-    return cell
-
-
-def _root(self: Any, cell: float) -> float:
-    return sqrt(cell)
-
-
-def _add_to_least(self: Any, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
-    return rules.cost(self, offset) + minimum(minimum(corner, left), above)
-
-
 class SquaredDtw(NamedTuple):
     def cost(self, offset: Any) -> Any:
         return square(offset)
 
-    toll, step, finish = no_skipping, _add_to_least, _root
+    def finish(self, cell: float) -> float:
+        return sqrt(cell)
 
 
 class EuclideanDtw(NamedTuple):
     def cost(self, offset: Any) -> Any:
         return sqrt(square(offset))
 
-    toll, step, finish = no_skipping, _add_to_least, as_it_is
-
 
 class ManhattanDtw(NamedTuple):
     def cost(self, offset: Any) -> Any:
         return abs(offset[0]) + abs(offset[1])
-
-    toll, step, finish = no_skipping, _add_to_least, as_it_is
 
 
 class DiscreteFrechet(NamedTuple):
     def step(self, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
         return maximum(square(offset), minimum(minimum(corner, left), above))
 
-    toll, finish = no_skipping, _root
+    def finish(self, cell: float) -> float:
+        return sqrt(cell)
 
 
 class Erp(NamedTuple):
@@ -63,8 +43,6 @@ class Erp(NamedTuple):
 
     def step(self, offset: Any, corner: Any, above: Any, left: Any, tolls: Any) -> Any:
         return minimum(minimum(corner + sqrt(square(offset)), left + tolls[1]), above + tolls[0])
-
-    finish = as_it_is
 
 
 COSTS = {"squared": SquaredDtw(), "euclidean": EuclideanDtw(), "manhattan": ManhattanDtw()}

@@ -160,7 +160,8 @@ class NeighborsClassifier(TrackClassifier):
         elif X is None:
             distances, positions = (index := self._indexed()).nearest(index, k + 1, self.n_jobs)
             others = np.argsort(positions == np.arange(len(tracks))[:, None], axis=1, kind="stable")[:, :k]
-            distances, positions = (np.take_along_axis(a, others, axis=1) for a in (distances, positions))
+            distances = np.take_along_axis(distances, others, axis=1)
+            positions = np.take_along_axis(positions, others, axis=1)
         else:
             index = self._indexed()
             distances, positions = index.nearest(index.queries(tracks, self.n_jobs), k, self.n_jobs)

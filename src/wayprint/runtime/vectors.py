@@ -12,9 +12,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+# Numba's annotations would have callers pass the typing context too.
+intrinsic: Any = extending.intrinsic
 
 _LANE_INDEX = ir.IntType(32)
 
@@ -125,6 +128,12 @@ def bits(_: Any, mask: Any) -> Any:
         return builder.zext(builder.bitcast(values[0], ir.IntType(mask.lanes)), ir.IntType(64))
 
     return types.uint64(mask), generate
+
+
+@intrinsic
+def trailing_zeros(_: Any, word: Any) -> Any:
+    """The position of the lowest bit that is set in an integer; its width if none is."""
+    return word(word), lambda context, builder, _, values: builder.cttz(values[0], cgutils.false_bit)
 
 
 @intrinsic
