@@ -19,16 +19,17 @@ from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.runtime.vectors import full, load, store
 
 BINS, LANES = 32, 8
-RATE, PENALTY = 0.15, 2.0
-TRIED, DEPTH = 40, 6
-_PATIENCE = 40
+PENALTY, TRIED, DEPTH = 6.0, 16, 6
+# The learning rate times the most rounds: with fewer rounds, steps are longer.
+_REACH = 42.0
 _MOST_ROWS = 12_000
+_TASK = "Adding trees"
 
 
 @stored("auto.Boosting")
 @dataclass(frozen=True, eq=False)
 class Boosting:
-    """At level ``d`` of tree ``t``, bit ``d`` of the leaf is whether ``columns[t, d]`` is above ``cuts[t, d]``."""
+    """In tree ``t``, bit ``d`` of a row's leaf is whether ``columns[t, d]`` is above ``cuts[t, d]``."""
 
     ranks: Ranks
     columns: NDArray[np.int64]
@@ -41,7 +42,12 @@ class Boosting:
     ) -> tuple["Boosting", Floats]:
         """Each fold stops when its loss does; the final trees are as many as the folds needed."""
         ranks = Ranks.of(table, BINS)
-        shared: dict[str, Any] = {"bins": _binned(ranks, table), "trial": trial, "seed": seed}
+        shared: dict[str, Any] = {
+            "bins": _binned(ranks, table),
+            "trial": trial,
+            "seed": seed,
+            "rate": _REACH / rounds,
+        }
         folds = list(
             run_blocks(_boost, trial.splits, task="Boosting", n_jobs=n_jobs, rounds=rounds, **shared)
         )
@@ -69,7 +75,7 @@ def _binned(ranks: Ranks, table: NDArray[Any]) -> NDArray[np.uint8]:
 
 
 def _boost(
-    split: Any, bins: NDArray[np.uint8], trial: Trial, rounds: int, seed: int
+    split: Any, bins: NDArray[np.uint8], trial: Trial, rounds: int, rate: float, seed: int
 ) -> tuple[list[Any], Any]:
     """The trees up to the round that suits the tested rows best, and those rows' scores."""
     (train, test), random = split, np.random.default_rng(seed)
@@ -82,7 +88,7 @@ def _boost(
         (np.inf, rounds, tested),
     )
     for done in range(1, rounds + 1):
-        report_progress("Boosting", done, rounds)
+        report_progress(_TASK, done - 1, rounds)
         shares = _softmax(scores)
         curvature, slopes = shares * (1 - shares), -shares
         slopes[np.arange(len(codes)), codes] += 1
@@ -96,7 +102,7 @@ def _boost(
         _choose_splits(seen, rows, lanes, tried, np.zeros(len(rows), np.int64), sums, columns[0], cuts[0])
         leaves, totals = np.zeros((2, 1, 2**depth, trial.n_classes), np.float32)
         _sum_leaves(seen, columns[0], cuts[0], slopes, curvature, leaves[0], totals[0])
-        leaves = leaves * RATE / (totals + PENALTY)
+        leaves = leaves * rate / (totals + PENALTY)
         trees.append((columns[0], cuts[0], leaves[0]))
         _add_trees(seen, columns, cuts, leaves, scores)
         if len(test):
@@ -106,8 +112,9 @@ def _boost(
             errors[np.arange(len(truth)), truth] -= 1
             if (loss := np.square(errors).sum()) < best[0] - 1e-5 * len(test):
                 best = (loss, done, tested.copy())
-            elif done >= best[1] + _PATIENCE:
+            elif done >= best[1] + 3 / rate:
                 break
+    report_progress(_TASK, rounds, rounds)
     return trees[: best[1]], best[2]
 
 

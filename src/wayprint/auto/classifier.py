@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.auto.area import Area
-from wayprint.auto.committee import Blocks, Committee
+from wayprint.auto.committee import Committee
 from wayprint.auto.effort import EFFORTS, SPARE, Effort
-from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.training import Training
 from wayprint.auto.trial import favouring_small_classes
 from wayprint.features.motion import untimed
@@ -22,7 +21,7 @@ from wayprint.trajectories.estimators import TrackClassifier
 
 # Rough nanoseconds of prediction.
 _POINT_COST, _TRACK_COST, _CLASS_COST = 400, 100_000, 300
-_TRACKS_FOR_SHARES = 200
+_TELLING_FAMILIES = ("places", "aspects", "neighbors", "movelets")
 
 
 @stored("auto.AutoClassifier")
@@ -79,19 +78,19 @@ class AutoClassifier(TrackClassifier):
         if len(tracks) > effort.most_tracks:
             notify(
                 "sampled",
-                f"Learning from {effort.most_tracks:,} of the {len(tracks):,} tracks, the limit of the effort "
-                f"{self.effort!r}. The sample is random and favours small classes.",
+                f"Learning from {effort.most_tracks:,} of the {len(tracks):,} tracks, the limit of the "
+                f"effort {self.effort!r}. The sample is random and favours small classes.",
             )
         seed = int(generator(self.random_state).integers(2**31))
-        self.committee_ = self._train(tracks, codes, effort, seed)
+        self.committee_, self.families_ = self._train(tracks, codes, effort, seed)
         self.spare_ = None
         if self.schema_.timed and self.effort != "quick":
-            self.spare_ = self._train(tracks.replace(times=None), codes, SPARE, seed)
+            self.spare_ = self._train(tracks.replace(times=None), codes, SPARE, seed)[0]
         self.area_ = Area.of(tracks) if tracks.has_position else None
-        chosen = np.random.default_rng(seed).permutation(len(tracks))[:_TRACKS_FOR_SHARES]
-        self.families_ = _shares(self.committee_, tracks[chosen], codes[chosen])
 
-    def _train(self, tracks: Trajectories, codes: NDArray[np.int64], effort: Effort, seed: int) -> Committee:
+    def _train(
+        self, tracks: Trajectories, codes: NDArray[np.int64], effort: Effort, seed: int
+    ) -> tuple[Committee, dict[str, float]]:
         if len(tracks) > effort.most_tracks:
             chosen = favouring_small_classes(codes, max(effort.most_tracks, 2 * len(self.classes_)), seed)
             tracks, codes = tracks[chosen], codes[chosen]
@@ -128,8 +127,8 @@ class AutoClassifier(TrackClassifier):
             if name not in given:
                 notify(
                     "missing_aspect",
-                    f"The tracks lack the aspect {name!r}, which the model learned from, so its predictions are "
-                    "less reliable. Read them with like=model.",
+                    f"The tracks lack the aspect {name!r}, which the model learned from, so its "
+                    "predictions are less reliable. Read them with like=model.",
                 )
                 given[name] = Aspect(name, kind, np.full(tracks.n_points, np.nan))
             if given[name].kind != kind:
@@ -146,15 +145,9 @@ class AutoClassifier(TrackClassifier):
 
     @property
     def holds_training_points(self) -> bool:
-        """Whether the places or aspect values of single training tracks could be worked out from the model."""
-        return any(
-            committee.sources[k].family in ("places", "aspects")
-            and (expert.learner is None or isinstance(expert.learner, KernelRidge) or len(expert.sources) > 1)
-            for committee in (self.committee_, self.spare_)
-            if committee
-            for expert in committee.experts
-            for k in expert.sources
-        )
+        """Whether places or aspect values of single training tracks could be worked out from the model."""
+        sources = self.committee_.sources + self.committee_for(timed=False).sources
+        return any(source.family in _TELLING_FAMILIES for source in sources)
 
     def check_state(self) -> None:
         super().check_state()
@@ -178,21 +171,3 @@ def _predict_span(span: tuple[int, int], tracks: Trajectories, model: AutoClassi
         )
         logits[timed == kind] = committee.logits(committee.measure(part), len(part))
     return softmax(logits), model.area_.lacks(tracks) if model.area_ else np.zeros(len(tracks), bool)
-
-
-def _shares(committee: Committee, tracks: Trajectories, codes: NDArray[np.int64]) -> dict[str, float]:
-    """How far the logit of the true class falls when each family's columns come from another track."""
-    blocks, rows = committee.measure(tracks), np.arange(len(tracks))
-
-    def support(blocks: Blocks) -> float:
-        return float(committee.logits(blocks, len(rows))[rows, codes].mean())
-
-    falls, whole = {}, support(blocks)
-    for family in dict.fromkeys(source.family for source in committee.sources):
-        swapped = [
-            np.roll(block, 1, axis=0) if source.family == family else block
-            for source, block in zip(committee.sources, blocks, strict=True)
-        ]
-        falls[family] = max(whole - support(swapped), 0.0)
-    total = sum(falls.values()) or 1.0
-    return {family: falls[family] / total for family in sorted(falls, key=falls.__getitem__, reverse=True)}

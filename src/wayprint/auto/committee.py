@@ -1,12 +1,15 @@
 """A fitted model: sources of evidence, the experts that read them, and the weight of each expert."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.auto.boosting import Boosting
+from wayprint.auto.movelets import Movelets
+from wayprint.auto.neighbors import Neighbors
+from wayprint.auto.pooling import votes_as_scores
 from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.tallies import Tally
 from wayprint.features.traits import Trait, Visits, check_views
@@ -19,7 +22,7 @@ from wayprint.trajectories.profile import Profile
 
 Blocks = list[NDArray[Any]]
 
-FAMILIES = ("motion", "places", "shape", "patterns", "aspects")
+FAMILIES = ("motion", "places", "shape", "patterns", "aspects", "neighbors", "movelets")
 
 
 @stored("auto.Source")
@@ -31,12 +34,26 @@ class Source:
     """
 
     family: str
-    reader: TrackFeatures | Tally
+    reader: TrackFeatures | Tally | Neighbors | Movelets
     profile: Profile | None = None
 
     @property
     def named(self) -> bool:
         return isinstance(self.reader, TrackFeatures)
+
+    def checked_width(self, schema: Schema, n_classes: int) -> int:
+        """The number of columns, once the reader is known to suit the model."""
+        expect(self.family in FAMILIES and self.named == (self.profile is not None), "source")
+        if not isinstance(self.reader, TrackFeatures):
+            self.reader.check(schema, n_classes)
+            return n_classes
+        own, width = self.reader.schema_, len(self.reader.get_feature_names_out())
+        expect(
+            all(getattr(own, n) == getattr(schema, n) for n in ("has_position", "geographic", "aspects")),
+            "schema of a source",
+        )
+        cast(Profile, self.profile).check(width, n_classes)
+        return width
 
 
 @stored("auto.Expert")
@@ -62,11 +79,6 @@ class Expert:
         return table if self.learner is None else self.learner.scores(table)
 
 
-def votes_as_scores(votes: Floats) -> Floats:
-    """Logarithms, with a floor: that no tree voted for a class does not rule it out."""
-    return np.log(votes + 0.02)
-
-
 @stored("auto.Committee")
 @dataclass(frozen=True, eq=False)
 class Committee:
@@ -86,11 +98,15 @@ class Committee:
 
     def measure(self, tracks: Trajectories) -> Blocks:
         """The block of each source, with one row a track."""
-        visits = self.visit(tracks)
-        return [
-            reader.scores(visits, len(self.bias)) if isinstance(reader, Tally) else read(reader, tracks)
-            for reader in (source.reader for source in self.sources)
-        ]
+        visits, blocks = self.visit(tracks), []
+        for reader in (source.reader for source in self.sources):
+            if isinstance(reader, TrackFeatures):
+                blocks.append(read(reader, tracks))
+            elif isinstance(reader, Tally):
+                blocks.append(reader.scores(visits, len(self.bias)))
+            else:
+                blocks.append(reader.scores(tracks, len(self.bias)))
+        return blocks
 
     def logits(self, blocks: Blocks, n_rows: int) -> Floats:
         """Logits whose mean over the classes is zero. The rows need not come from real tracks."""
@@ -102,15 +118,8 @@ class Committee:
     def check(self, schema: Schema, n_classes: int) -> None:
         expect_array(self.bias, "bias", np.float64, n_classes, within=(-1e6, 1e6))
         expect(1 <= self.visits <= 10_000, "number of visits")
-        widths = []
-        for source in self.sources:
-            expect(source.family in FAMILIES, "family")
-            if isinstance(source.reader, Tally):
-                source.reader.check(n_classes)
-                check_views([source.reader.view], self.traits, schema)
-                widths.append(n_classes)
-            else:
-                widths.append(len(source.reader.get_feature_names_out()))
+        check_views([s.reader.view for s in self.sources if isinstance(s.reader, Tally)], self.traits, schema)
+        widths = [source.checked_width(schema, n_classes) for source in self.sources]
         for expert in self.experts:
             expect(
                 expert.sources and all(0 <= k < len(widths) for k in expert.sources), "sources of an expert"

@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 @dataclass(frozen=True)
 class Effort:
     most_tracks: int  # beyond this, training uses a sample
-    folds: int  # doubled for small sets, where every track counts
+    folds: tuple[int, int]  # of a small set, where every track counts, and of a large one
+    scores: int  # that an expert keeps for validation, at most: tracks times classes
     strides: tuple[int, ...]  # of the motion features
-    trees: int  # in the forest, for small sets
-    centres: int  # of each kernel; 0 for no kernels and no patterns
+    trees: int  # in the forest of a small set; a large one gets fewer
+    tried: float  # the share of the columns that a node of the forest tries
+    centres: int  # of each kernel; 0 for no kernels, patterns or courses
     rounds: int  # of boosting, at most
     visits: int  # points that tallies read of a track, at most
     search: float  # tokens and scores that the search for views may go through
+    movelets: float  # the budget of each search for movelets; 0 for none
 
 
 EFFORTS = {
-    "quick": Effort(20_000, 3, (1, 4), trees=60, centres=0, rounds=0, visits=48, search=2e7),
-    "normal": Effort(100_000, 5, (1, 4, 16), trees=400, centres=1200, rounds=600, visits=256, search=2e8),
-    "thorough": Effort(
-        300_000, 10, (1, 2, 4, 8, 16), trees=1200, centres=2500, rounds=1500, visits=512, search=8e8
-    ),
+    "quick": Effort(20_000, (4, 3), 200_000, (1, 4), 60, 0.06, 0, 150, 32, 1e7, 0),
+    "normal": Effort(100_000, (10, 5), 2_000_000, (1, 4, 16), 800, 0.15, 1400, 700, 512, 3e8, 0),
+    "thorough": Effort(200_000, (10, 10), 3_000_000, (1, 2, 4, 8, 16), 2000, 0.15, 2500, 1400, 1024, 1e9, 5),
 }
 # For the spare committee, which judges tracks that come without times.
-SPARE = replace(EFFORTS["quick"], most_tracks=5_000)
+SPARE = replace(EFFORTS["quick"], most_tracks=5_000, rounds=0)

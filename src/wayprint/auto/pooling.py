@@ -16,14 +16,26 @@ from wayprint.runtime.blocks import report_progress
 Scores = NDArray[np.float32]
 
 # Penalties, in nats of the whole validation set, so they matter only where that set is small. Weights are
-# drawn towards equal parts of the usual total.
-WEIGHT_PENALTY, BIAS_PENALTY, USUAL_TOTAL = 1.0, 2.0, 2.0
-_NEGLIGIBLE = 0.01
+# drawn towards parts of the usual total, which go to the experts by how well each does alone.
+WEIGHT_PENALTY, BIAS_PENALTY, USUAL_TOTAL = 3.0, 3.0, 3.0
+_NEGLIGIBLE = 0.005
 _STEPS = 50
+_TASK = "Weighing experts"
 
 
 def centred(scores: NDArray[np.floating]) -> Scores:
     return (scores - scores.mean(axis=1, keepdims=True)).astype(np.float32, copy=False)
+
+
+def votes_as_scores(votes: Floats) -> Floats:
+    """Logarithms, with a floor: that nobody voted for a class does not rule it out."""
+    return np.log(votes + 0.02)
+
+
+def support(scores: NDArray[np.floating], truth: NDArray[np.int64]) -> float:
+    """How much higher tracks score for their own class than for that of another track, on average."""
+    chance = scores.mean(axis=0, dtype=np.float64)[truth].mean()
+    return float(scores[np.arange(len(truth)), truth].mean(dtype=np.float64) - chance)
 
 
 def standardised(scores: NDArray[np.floating]) -> tuple[Scores, float]:
@@ -42,6 +54,7 @@ class Pool:
     weights: Floats
     factors: Floats
     bias: Floats
+    credits: Floats
     truth: NDArray[np.int64]
     probabilities: Scores
     loss: float
@@ -51,19 +64,21 @@ class Pool:
         from scipy.optimize import minimize
 
         problem, count = _Problem(scores, trial), len(scores)
-        weights = np.ones(count) / count if start is None else start
+        weights = problem.usual / USUAL_TOTAL if start is None else start
         point = np.concatenate([weights, np.zeros(trial.n_classes + 1)])
         if trial.validated:
             bounds = [(0, None)] * count + [(None, None)] * (trial.n_classes + 1)
-            options = {"maxiter": _STEPS, "ftol": 1e-5, "gtol": 1e-3}
+            options = {"maxiter": _STEPS, "ftol": 1e-4, "gtol": 1e-3}
             point = minimize(problem, point, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+            report_progress(_TASK, 1, 1)
         weights, bias = point[:count], problem.bias(point[count:])
-        return cls(weights, problem.factors, bias, problem.truth, *problem.predict(weights, bias))
+        credits = weights * problem.supports
+        return cls(weights, problem.factors, bias, credits, problem.truth, *problem.predict(weights, bias))
 
     @property
     def useful(self) -> NDArray[np.bool_]:
         """The experts that are worth asking."""
-        return (self.weights > _NEGLIGIBLE * self.weights.max(initial=0)) & (self.factors > 0)
+        return (self.weights > _NEGLIGIBLE * self.weights.sum()) & (self.factors > 0)
 
     def promise(self, scores: Scores) -> float:
         """About how many nats the loss would fall if these standardised scores joined the pool."""
@@ -78,12 +93,13 @@ class _Problem:
     """The penalised log loss and its gradient, at the weights followed by the parameters of the bias."""
 
     def __init__(self, scores: Sequence[NDArray[np.floating]], trial: Trial) -> None:
-        self.truth = trial.codes[trial.tested]
+        self.truth = trial.truth
         self.flat = np.empty((len(scores), len(self.truth) * trial.n_classes), np.float32)
-        self.factors = np.empty(len(scores))
+        self.factors, self.supports = np.empty((2, len(scores)))
         for k, raw in enumerate(scores):
             standard, self.factors[k] = standardised(raw)
-            self.flat[k] = standard.ravel()
+            self.flat[k], self.supports[k] = standard.ravel(), max(support(standard, self.truth), 0)
+        self.usual = USUAL_TOTAL * self.supports**4 / (np.sum(self.supports**4) + 1e-3)
         sizes = np.log(np.bincount(trial.codes))
         self.sizes = sizes - sizes.mean()
 
@@ -102,12 +118,12 @@ class _Problem:
         return shares, float((np.log(totals) - own).sum(dtype=np.float64))
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
-        report_progress("Weighing experts", 0, 1)
+        report_progress(_TASK, 0, 1)
         weights, rest = np.split(point, [len(self.flat)])
         errors, loss = self.predict(weights, self.bias(rest))
         errors[np.arange(len(errors)), self.truth] -= 1
         by_class = errors.sum(axis=0, dtype=np.float64)
         slope = np.concatenate([self.flat @ errors.ravel(), [by_class @ self.sizes], by_class])
-        away = np.concatenate([weights - USUAL_TOTAL / max(len(weights), 1), rest])
+        away = np.concatenate([weights - self.usual, rest])
         pull = away * np.repeat([WEIGHT_PENALTY, BIAS_PENALTY], [len(weights), len(rest)])
         return loss + pull @ away / 2, slope + pull

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.auto.ranks import Ranks
-from wayprint.auto.trial import Trial, favouring_small_classes
+from wayprint.auto.trial import Rows, Trial, favouring_small_classes
 from wayprint.learners.base import Floats
-from wayprint.runtime.blocks import run_blocks
+from wayprint.runtime.blocks import report_progress, run_blocks
 from wayprint.runtime.state import expect, expect_array, stored
 
-PENALTIES = (0.01, 0.3)
-GAMMA = 0.5
+PENALTY, GAMMA = 0.06, 1.2
 _LEVELS = 255
 _ROWS_A_BLOCK = 512
 
@@ -34,39 +33,32 @@ class KernelRidge:
 
     @classmethod
     def fit(
-        cls, table: NDArray[Any], widths: list[int], trial: Trial, centres: int, seed: int, n_jobs: int | None
+        cls, blocks: list[NDArray[Any]], trial: Trial, centres: int, seed: int, n_jobs: int | None
     ) -> tuple["KernelRidge", Floats]:
-        """``widths`` cuts the columns into blocks, each of which gets an equal say in the distance."""
-        from scipy.linalg import cho_factor, cho_solve
-
-        ranks, chosen = Ranks.of(table, 16), favouring_small_classes(trial.codes, centres, seed)
-        points = np.rint(ranks(table[chosen], 0.5) * _LEVELS).astype(np.uint8)
-        spreads = np.add.reduceat(points.var(axis=0), np.cumsum([0, *widths[:-1]]))
-        scales = np.repeat(np.sqrt(GAMMA / 2 / len(widths) / np.maximum(spreads, 1.0)), widths)
+        """The model of all tracks on these blocks of columns, and the scores of the tested tracks."""
+        chosen = favouring_small_classes(trial.codes, centres, seed)
+        table = _rows(blocks, chosen)
+        ranks = Ranks.of(table, 16)
+        points = np.rint(ranks(table, 0.5) * _LEVELS).astype(np.uint8)
+        scales = _scales(points, [block.shape[1] for block in blocks], trial.codes[chosen])
         model = cls(ranks, scales, points, np.empty((len(points), 0)))
 
         # Sums over the tracks of each fold, and of the rest, give every fold's system by subtraction.
-        outside = [np.setdiff1d(np.arange(len(table)), train) for train, _ in trial.splits]
-        parts = [*outside, np.setdiff1d(np.arange(len(table)), np.concatenate(outside))]
-        shared = {"model": model, "table": table, "trial": trial}
-        sums = list(run_blocks(_sums, parts, task="Comparing tracks", n_jobs=n_jobs, **shared))
+        everyone = np.arange(len(trial.codes))
+        outside = [np.setdiff1d(everyone, train) for train, _ in trial.splits]
+        parts = [*outside, np.setdiff1d(everyone, np.concatenate(outside))]
+        shared: dict[str, Any] = {
+            "task": "Comparing tracks",
+            "n_jobs": n_jobs,
+            "model": model,
+            "columns": blocks,
+        }
+        sums = list(run_blocks(_sums, parts, trial=trial, **shared))
         squares, products = (sum(part) for part in zip(*sums, strict=True))
-        smoothness = model.similarities(table[chosen])
-        smoothness = (smoothness + smoothness.T) / 2 + 1e-3 * np.eye(len(points))
-
-        def solve(squares: Floats, products: Floats, penalty: float) -> Floats:
-            factor = cho_factor(squares + penalty * smoothness, overwrite_a=True, check_finite=False)
-            return cho_solve(factor, products, check_finite=False)
-
-        tried = []
-        for (_, test), (fold_squares, fold_products) in zip(trial.splits, sums, strict=False):
-            near = model.similarities(table[test])
-            tried.append(
-                [near @ solve(squares - fold_squares, products - fold_products, p) for p in PENALTIES]
-            )
-        scores = np.concatenate(tried, axis=1)
-        best = np.square(scores - _targets(trial, trial.tested)).sum(axis=(1, 2)).argmin()
-        return cls(ranks, scales, points, solve(squares, products, PENALTIES[best])), scores[best]
+        squares += PENALTY * (model.similarities(table) + 1e-3 * np.eye(len(points)))
+        folds = [(test, *own) for (_, test), own in zip(trial.splits, sums, strict=False)]
+        scores = np.vstack(list(run_blocks(_held_out, folds, squares=squares, products=products, **shared)))
+        return cls(ranks, scales, points, _solve(squares, products)), scores
 
     @cached_property
     def _scaled(self) -> tuple[Floats, Floats]:
@@ -92,18 +84,43 @@ class KernelRidge:
         )
 
 
-def _targets(trial: Trial, rows: NDArray[np.int64]) -> Floats:
-    return (trial.codes[rows, None] == np.arange(trial.n_classes)) - 1 / trial.n_classes
+def _rows(blocks: list[NDArray[Any]], rows: Rows) -> NDArray[Any]:
+    return np.hstack([block[rows] for block in blocks])
 
 
-def _sums(
-    rows: NDArray[np.int64], model: KernelRidge, table: NDArray[Any], trial: Trial
-) -> tuple[Floats, Floats]:
+def _scales(points: NDArray[np.uint8], widths: list[int], codes: NDArray[np.int64]) -> Floats:
+    """Each block gets an equal say in the distance. Then columns that differ between classes get more."""
+    centred = points - points.mean(axis=0)
+    spreads, sizes = np.square(centred).mean(axis=0), np.bincount(codes)
+    sums = (codes == np.arange(len(sizes))[:, None]) @ centred
+    between = (np.square(sums) / np.maximum(sizes, 1)[:, None]).sum(axis=0) / np.maximum(spreads, 1e-9)
+    # The floor is high for few tracks, whose labels would otherwise flatter the validation scores.
+    says = np.maximum(between - len(sizes), 0) + 0.02 * len(points) + 30
+    says /= np.repeat(np.maximum(np.add.reduceat(spreads, np.cumsum([0, *widths[:-1]])), 1.0), widths)
+    return np.sqrt(GAMMA / 2 * says / max(says @ spreads, says.max()))
+
+
+def _sums(rows: Rows, model: KernelRidge, columns: list[NDArray[Any]], trial: Trial) -> tuple[Floats, Floats]:
     count = len(model.centres)
     squares, products = np.zeros((count, count)), np.zeros((count, trial.n_classes))
     for start in range(0, len(rows), _ROWS_A_BLOCK):
         block = rows[start : start + _ROWS_A_BLOCK]
-        near = model.similarities(table[block])
+        near = model.similarities(_rows(columns, block))
         squares += near.T @ near
-        products += near.T @ _targets(trial, block)
+        products += near.T @ ((trial.codes[block, None] == np.arange(trial.n_classes)) - 1 / trial.n_classes)
+        report_progress("Summing a fold", start + len(block), len(rows))
     return squares, products
+
+
+def _held_out(
+    fold: Any, model: KernelRidge, columns: list[NDArray[Any]], squares: Floats, products: Floats
+) -> Floats:
+    test, own_squares, own_products = fold
+    return model.similarities(_rows(columns, test)) @ _solve(squares - own_squares, products - own_products)
+
+
+def _solve(squares: Floats, products: Floats) -> Floats:
+    from scipy.linalg import cho_factor, cho_solve
+
+    factor = cho_factor(squares.T, lower=True, overwrite_a=True, check_finite=False)
+    return np.ascontiguousarray(cho_solve(factor, products, check_finite=False))

@@ -3,20 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayprint import features
+from wayprint.auto import shares
 from wayprint.auto.boosting import Boosting
-from wayprint.auto.committee import Blocks, Committee, Expert, Source, read, votes_as_scores
+from wayprint.auto.census import Census, Question
+from wayprint.auto.committee import Blocks, Committee, Expert, Source, read
 from wayprint.auto.effort import Effort
-from wayprint.auto.pooling import Pool
+from wayprint.auto.movelets import Movelets
+from wayprint.auto.neighbors import Neighbors
+from wayprint.auto.pooling import Pool, votes_as_scores
 from wayprint.auto.ridge import KernelRidge
-from wayprint.auto.tallies import Census, Tally
-from wayprint.auto.trial import Trial
-from wayprint.auto.views import family_of, find_views
+from wayprint.auto.tallies import Tally
+from wayprint.auto.trial import Trial, favouring_small_classes
+from wayprint.auto.views import families_of, find_views
 from wayprint.features.base import numeric_aspects
 from wayprint.features.ranges import aspect_traits, movement_traits
 from wayprint.features.traits import Visits
@@ -26,60 +31,88 @@ from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import Schema
 from wayprint.trajectories.profile import Profile
 
+_NAMED = ("motion", "places", "shape", "patterns", "aspects")
 # Each kernel compares tracks by these families together.
-KERNELS = (("motion",), ("places",), ("shape",), ("patterns",), ("aspects",), ("motion", "places", "aspects"))
-_SMALL_SET = 1000
-_VISITS_A_TRACK_AT_FULL = 5000
-_FEWEST_TO_BOOST, _MOST_CLASSES_TO_BOOST, _MOST_TALLY_COLUMNS = 500, 30, 120
+_KERNELS = (*((family,) for family in _NAMED), ("motion", "places", "aspects"), _NAMED)
+_SMALL_SET = 500
+_TRACKS_VISITED_IN_FULL, _FEWEST_VISITS = 2000, 32
+_MOST_CLASSES_TO_BOOST, _MOST_VOTE_COLUMNS = 30, 120
 
 # An expert, and its scores for the tested tracks.
 Candidate = tuple[Expert, NDArray[np.floating]]
 
 
 class Training:
-    """Builds the sources that apply, lets each expert prove itself on held-out tracks, and pools them."""
+    """Builds the sources that apply, lets each expert prove itself on held-out tracks, and pools them.
+
+    ``blocks`` holds each source's columns for the training tracks. Those of votes are held out, and are
+    empty unless boosting reads them.
+    """
 
     def __init__(
         self, tracks: Trajectories, codes: NDArray[np.int64], effort: Effort, seed: int, n_jobs: int | None
     ) -> None:
         self.tracks, self.effort, self.seed, self.n_jobs = tracks, effort, seed, n_jobs
-        self.schema = Schema.of(tracks)
-        self.trial = Trial.of(tracks, codes, effort.folds * (2 if len(tracks) < _SMALL_SET else 1), seed)
+        self.schema, small = Schema.of(tracks), len(tracks) < _SMALL_SET
+        self.trial = trial = Trial.of(tracks, codes, effort.folds[0 if small else 1], effort.scores, seed)
+        self.boosts = (
+            effort.rounds > 0 and trial.validated and not small and trial.n_classes <= _MOST_CLASSES_TO_BOOST
+        )
+        self.most_visits = int(
+            np.clip(effort.visits * _TRACKS_VISITED_IN_FULL / len(tracks), _FEWEST_VISITS, effort.visits)
+        )
         self.sources: list[Source] = []
         self.blocks: Blocks = []
+        self.candidates: list[Candidate] = []
 
-    def run(self) -> Committee:
+    def run(self) -> tuple[Committee, dict[str, float]]:
+        """The committee, and each family's share in its decisions."""
         for family, reader in self._features():
             self.blocks.append(read(reader.fit(self.tracks), self.tracks))
-            self.sources.append(Source(family, reader.set_params(**_single_threaded(reader))))
-        candidates = [*self._forest(), *self._kernels()]
-        most = int(
-            np.clip(self.effort.visits * _VISITS_A_TRACK_AT_FULL / len(self.tracks), 16, self.effort.visits)
-        )
-        traits = movement_traits(self.tracks, self.schema.timed, most) + aspect_traits(self.tracks)
-        visits = Visits(self.tracks, traits, most)
-        candidates += self._tallies(visits)
-        candidates += self._boosting()
+            self.sources.append(Source(family, reader))
+        for stage in (
+            self._forest,
+            self._kernels,
+            self._neighbors,
+            self._tallies,
+            self._movelets,
+            self._boosting,
+        ):
+            self.candidates += stage()
 
-        self.pool = pool = Pool.fit([scores for _, scores in candidates], self.trial)
-        self.candidates = candidates
-        weights = pool.weights * pool.factors
-        experts = [replace(candidates[k][0], weight=float(weights[k])) for k in np.flatnonzero(pool.useful)]
-        used = sorted({k for expert in experts for k in expert.sources})
+        scores = [scores for _, scores in self.candidates]
+        pool = Pool.fit(scores, self.trial)
+        useful = np.flatnonzero(pool.useful)
+        pool = Pool.fit([scores[k] for k in useful], self.trial, start=pool.weights[useful])
+        weights = zip(useful, (pool.weights * pool.factors).tolist(), strict=True)
+        experts = [replace(self.candidates[k][0], weight=weight) for k, weight in weights]
+        sample = self._shuffled[: shares.MOST_TRACKS]
+        blocks = [block[sample] if block.size else block for block in self.blocks]
+        whole = Committee(self.sources, experts, pool.bias, self._traits, self.most_visits)
+        families = shares.family_shares(whole, pool.credits, blocks, self.trial.codes[sample])
+        return self._committee([expert for expert in experts if expert.weight > 0], pool.bias), families
+
+    def _committee(self, experts: list[Expert], bias: NDArray[np.float64]) -> Committee:
+        """Of the sources and categories, it keeps only those that its experts read."""
+        used, sources = sorted({k for expert in experts for k in expert.sources}), []
+        for k in used:
+            source, codes = self.sources[k], self.trial.codes
+            if source.named:
+                profile = Profile.of(self.blocks[k], codes, len(bias), shares=source.family == "aspects")
+                source = replace(source, profile=profile)
+            sources.append(source)
         experts = [replace(expert, sources=tuple(map(used.index, expert.sources))) for expert in experts]
-        sources = [self._described(k) for k in used]
-        # A trait may hold categories, which the model should not carry around unless it reads them.
-        needed = {k for s in sources if isinstance(s.reader, Tally) for k, _ in s.reader.view}
-        traits = [trait if k in needed else replace(trait, categories=()) for k, trait in enumerate(traits)]
-        return Committee(sources, experts, pool.bias, traits, most)
+        needed = {k for source in sources if isinstance(source.reader, Tally) for k, _ in source.reader.view}
+        traits = [t if k in needed else replace(t, categories=()) for k, t in enumerate(self._traits)]
+        return Committee(sources, experts, bias, traits, self.most_visits)
 
-    def _described(self, k: int) -> Source:
-        source, trial = self.sources[k], self.trial
-        return (
-            replace(source, profile=Profile.of(self.blocks[k], trial.codes, trial.n_classes))
-            if source.named
-            else source
-        )
+    @cached_property
+    def _shuffled(self) -> NDArray[np.int64]:
+        return np.random.default_rng(self.seed).permutation(len(self.tracks))
+
+    @cached_property
+    def _traits(self) -> list[Any]:
+        return movement_traits(self.tracks, self.schema.timed, self.most_visits) + aspect_traits(self.tracks)
 
     def _features(self) -> Iterator[tuple[str, Any]]:
         n_jobs = self.n_jobs
@@ -90,28 +123,31 @@ class Training:
             yield "places", features.ExtentFeatures()
             yield "places", features.ShapeFeatures(8, position=True, n_jobs=n_jobs)
             yield "shape", features.ShapeFeatures(20, n_jobs=n_jobs)
-        if self.effort.centres and (self.schema.has_position or numeric_aspects(self.schema)):
+        if self._compares and (self.schema.has_position or numeric_aspects(self.schema)):
             yield "patterns", features.PatternFeatures(self.seed, n_jobs)
         if self.schema.aspects:
             yield "aspects", features.AspectFeatures(max_features=100, n_jobs=n_jobs)
 
-    def _numbers(self, *families: str) -> tuple[int, ...]:
-        """The sources of named features in these families."""
-        return tuple(
-            k for k, s in enumerate(self.sources) if s.family in families and not isinstance(s.reader, Tally)
-        )
+    @property
+    def _compares(self) -> bool:
+        """Whether there are kernels, which need some centres of every class."""
+        return self.effort.centres >= 2 * self.trial.n_classes
+
+    def _named(self, *families: str) -> tuple[int, ...]:
+        return tuple(k for k, source in enumerate(self.sources) if source.named and source.family in families)
+
+    def _voter(self, family: str, reader: Any, scores: Any, block: Any = ()) -> Candidate:
+        self.sources.append(Source(family, reader))
+        self.blocks.append(np.asarray(block, np.float32))
+        return Expert((len(self.sources) - 1,)), scores
 
     def _forest(self) -> Iterator[Candidate]:
-        expert, trial = Expert(self._numbers("motion", "places", "shape", "aspects")), self.trial
-        if not expert.sources:
-            return
+        expert, trial = Expert(self._named("motion", "places", "shape", "aspects")), self.trial
         count = len(trial.codes)
         forest = Forest(
-            round(self.effort.trees * np.clip(math.sqrt(500 / count), 0.25, 1))
-            if self.effort.centres
-            else self.effort.trees,
+            max(50, round(self.effort.trees * np.clip(math.sqrt(250 / count), 0.125, 1))),
             splitter="random",
-            max_features=0.15 if self.effort.centres else "sqrt",
+            max_features=self.effort.tried,
             min_samples_leaf=max(1, round(math.sqrt(count / 1000))),
             max_samples=min(1.0, 20_000 / count),
             oob_score=True,
@@ -119,58 +155,68 @@ class Training:
             n_jobs=self.n_jobs,
         )
         table = expert.table(self.blocks)
-        # Trees leave out whole units. With few of them, a tree would miss too much of the data to be fair.
         forest.fit(table, trial.codes, groups=trial.units if trial.validated else None)
         votes = (
             forest.oob_decision_function_[trial.tested] if trial.validated else forest.predict_proba(table)
         )
-        yield replace(expert, learner=forest.set_params(n_jobs=1)), votes_as_scores(votes)
+        yield replace(expert, learner=forest), votes_as_scores(votes)
 
     def _kernels(self) -> Iterator[Candidate]:
-        if not self.effort.centres:
-            return
         centres = round(self.effort.centres * min(1, (10_000 / len(self.tracks)) ** 0.4))
-        for sources in dict.fromkeys(self._numbers(*families) for families in KERNELS):
-            if sources:
-                table, widths = Expert(sources).table(self.blocks), [self.blocks[k].shape[1] for k in sources]
-                ridge, scores = KernelRidge.fit(table, widths, self.trial, centres, self.seed, self.n_jobs)
+        for sources in dict.fromkeys(self._named(*families) for families in _KERNELS):
+            if sources and self._compares:
+                blocks = [self.blocks[k] for k in sources]
+                ridge, scores = KernelRidge.fit(blocks, self.trial, centres, self.seed, self.n_jobs)
                 yield Expert(sources, ridge), scores
 
-    def _tallies(self, visits: Visits) -> Iterator[Candidate]:
+    def _neighbors(self) -> Iterator[Candidate]:
+        trial, tracks = self.trial, self.tracks
+        if not (self.schema.has_position and trial.validated):
+            return
+        # Warping is slow, so courses are compared only where shape alone is not far behind the best.
+        errors = {e.sources: np.mean(scores.argmax(axis=1) != trial.truth) for e, scores in self.candidates}
+        if errors.get(self._named("shape"), np.inf) < min(2 * min(errors.values()) + 0.1, 0.5):
+            kept = favouring_small_classes(trial.codes, 2 * self.effort.centres, self.seed)
+            yield self._voter(
+                "neighbors", *Neighbors.fit("course", tracks, trial, kept, trial.tested, self.n_jobs)
+            )
+        asked = np.arange(len(tracks)) if self.boosts else trial.tested
+        for likeness in ("ends", "trip"):
+            voters, scores = Neighbors.fit(likeness, tracks, trial, self._shuffled, asked, self.n_jobs)
+            yield self._voter(
+                "neighbors", voters, *((scores[trial.tested], scores) if self.boosts else (scores,))
+            )
+
+    def _tallies(self) -> Iterator[Candidate]:
+        visits = Visits(self.tracks, self._traits, self.most_visits)
         found = find_views(visits, self.trial, self.effort.search, self.n_jobs)
-        stacked = _MOST_TALLY_COLUMNS // self.trial.n_classes if self._boosts else 0
-        blocks = [(view, k < stacked) for k, view in enumerate(found)]
+        stacked = _MOST_VOTE_COLUMNS // self.trial.n_classes if self.boosts else 0
+        blocks = [(question, k < stacked) for k, question in enumerate(found)]
         counted = run_blocks(
             _count, blocks, task="Counting", n_jobs=self.n_jobs, visits=visits, trial=self.trial
         )
         for (tally, block), scores in zip(counted, found.values(), strict=True):
-            self.sources.append(Source(family_of(tally.view, visits.traits), tally))
-            self.blocks.append(block)
-            yield Expert((len(self.sources) - 1,)), scores
+            yield self._voter(families_of(tally.view, visits.traits)[0], tally, scores, block)
 
-    @property
-    def _boosts(self) -> bool:
-        suits = len(self.tracks) >= _FEWEST_TO_BOOST and self.trial.n_classes <= _MOST_CLASSES_TO_BOOST
-        return suits and self.effort.rounds > 0 and self.trial.validated
+    def _movelets(self) -> Iterator[Candidate]:
+        budget = self.effort.movelets * self.trial.validated
+        if budget and (found := Movelets.fit(self.tracks, self.trial, budget, self.seed, self.n_jobs)):
+            yield self._voter("movelets", *found)
 
     def _boosting(self) -> Iterator[Candidate]:
-        """Boosted trees also read the tallies, and so learn when to trust a place over a speed."""
-        expert = Expert(
-            tuple(k for k, s in enumerate(self.sources) if s.family != "patterns" and self.blocks[k].size)
-        )
-        if self._boosts and expert.sources:
+        """Boosted trees also read the votes, and so learn when to trust a place over a speed."""
+        if self.boosts:
+            readable = (
+                k for k, s in enumerate(self.sources) if s.family != "patterns" and self.blocks[k].size
+            )
+            expert = Expert(tuple(readable))
             table = expert.table(self.blocks)
             boosting, scores = Boosting.fit(table, self.trial, self.effort.rounds, self.seed, self.n_jobs)
             yield replace(expert, learner=boosting), scores
 
 
-def _count(block: tuple[Any, bool], visits: Visits, trial: Trial) -> tuple[Tally, NDArray[Any]]:
-    """A view's tally and, if another expert is to learn from it, each track's scores while it was held out."""
-    view, stacked = block
-    census = Census(visits, view, trial)
-    return census.tally(), census.held_out_scores(trial.folds) if stacked else np.empty(0)
-
-
-def _single_threaded(estimator: Any) -> dict[str, int]:
-    """At prediction the classifier spreads the tracks over threads, so its parts need none."""
-    return {"n_jobs": 1} if "n_jobs" in estimator.get_params() else {}
+def _count(block: tuple[Question, bool], visits: Visits, trial: Trial) -> tuple[Tally, Any]:
+    """A tally and, if boosting is to read it, each track's scores while it was held out."""
+    question, stacked = block
+    census = Census(visits, question, trial)
+    return census.tally(), census.held_out_scores(np.arange(len(trial.codes))) if stacked else ()

@@ -150,7 +150,7 @@ class AspectFeatures(TrackFeatures):
 
 
 def _one_of(tracks: Trajectories, name: str) -> Trait:
-    """The one trait of an aspect that reads best: days, hours, quarters of a range, or few values as they are."""
+    """The trait of an aspect that reads best: days, hours, quarters of a range, or values as they are."""
     traits = aspect_traits(tracks.replace(aspects=(tracks.aspect(name),)))
     return traits[1 if tracks.aspect(name).kind in ("weekday", "clock") else 0]
 

@@ -13,17 +13,18 @@ from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories, as_trajectories
 
 
+def _quantile(noun: str, percent: int) -> str:
+    if percent == 50:
+        return f"has a median {noun} of {{}}"
+    return f"keeps its {noun} below {{}} for {percent}% of its steps"
+
+
 def _summaries(name: str, dimension: str, noun: str | None = None) -> list[Measure]:
     noun = noun or name
     return [
         Measure(f"mean_{name}", f"has a mean {noun} of {{}}", dimension),
         Measure(f"std_{name}", f"varies in {noun} by {{}}", dimension),
-        *(
-            Measure(
-                f"{name}_q{percent}", f"keeps its {noun} below {{}} for {percent}% of its steps", dimension
-            )
-            for percent in kinematics.PERCENTS[:-1]
-        ),
+        *(Measure(f"{name}_q{p}", _quantile(noun, p), dimension) for p in kinematics.PERCENTS[:-1]),
         Measure(f"max_{name}", f"has a greatest {noun} of {{}}", dimension),
     ]
 
@@ -54,7 +55,7 @@ TIMED = [
     Measure("surge_rate", "changes speed abruptly {}", "per_length"),
     Measure("speeding_up_share", "speeds up in {} of its steps", "share"),
     Measure("unsteadiness", "changes speed by {} of its cruising speed from step to step", "share"),
-    *_summaries("interval", "time", "time between points"),
+    *_summaries("interval", "time", "sampling interval"),
     *_summaries("speed", "speed"),
     *_summaries("acceleration", "acceleration"),
     *_summaries("jerk", "jerk"),
@@ -114,8 +115,8 @@ class MotionFeatures(MeasuredFeatures):
         if self.schema_.timed and (missing := untimed(tracks)).any():
             notify(
                 "no_times",
-                f"No times in {counted(int(missing.sum()), 'track')} (first: {tracks.ids[missing.argmax()]!r}), "
-                "so speeds and stops are missing there.",
+                f"No times in {counted(int(missing.sum()), 'track')} "
+                f"(first: {tracks.ids[missing.argmax()]!r}), so speeds and stops are missing there.",
             )
         return self.measure(tracks)
 

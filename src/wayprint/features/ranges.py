@@ -22,7 +22,7 @@ def aspect_traits(tracks: Trajectories) -> list[Trait]:
     for aspect in tracks.aspects:
         name, values = aspect.name, aspect.values[:: max(1, tracks.n_points // 1_000_000)]
         if aspect.kind == "nominal":
-            # Sorted, and only those in use: neither the order of a file nor tracks outside training may count.
+            # Sorted, and only those in use: neither a file's order nor tracks outside training may count.
             used = np.unique(aspect.values[~np.isnan(aspect.values)]).astype(np.int64)
             traits.append(Trait("aspect", name, categories=tuple(sorted(aspect.categories[k] for k in used))))
         elif aspect.kind == "weekday":
@@ -90,7 +90,8 @@ def _grids(visits: Visits) -> list[Trait]:
         grid = Trait("place", edges=centre + width * ((zoom + 1) * _GOLDEN % 1), width=width)
         tokens = Visits(visits.tracks, [grid], int(visits.lengths.max())).tokens(((0, 0),))
         visitors = np.unique(tokens.keys, return_counts=True)[1]
-        if grids and visitors[visitors > 1].sum() < 0.2 * visitors.sum():
+        busy = visitors.max() >= max(5, len(visits.tracks) / 10) and len(visitors) >= 1.15 * places
+        if grids and visitors[visitors > 1].sum() < 0.2 * visitors.sum() and not busy:
             break
         if len(visitors) >= 1.15 * places:
             grids.append(grid)

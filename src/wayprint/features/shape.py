@@ -27,7 +27,7 @@ class ShapeFeatures(MeasuredFeatures):
         How many points the outline has, from 2 to 10,000.
     position : bool
         Whether the outline stays where it is. Its longitudes then lie within 180° of the training tracks'
-        centre, so that they do not jump at the date line. Otherwise it is centred, with east as x on the globe.
+        centre, so that they do not jump at the date line. Otherwise it is centred, with east as x.
     size : bool
         Whether a centred outline keeps its size, in metres on the globe. Otherwise it is scaled to a mean
         square distance of 1 from its centre.
@@ -64,15 +64,13 @@ class ShapeFeatures(MeasuredFeatures):
     def _outline(self, tracks: Trajectories) -> NDArray[np.float64]:
         stations = along_path(tracks, int(self.points))
         outline = outlines(tracks, stations)
-        steps, radius = np.diff(outline), np.sqrt(np.square(outline).sum(axis=1).mean(axis=1))[:, None, None]
-        lengths = np.hypot(steps[:, :1], steps[:, 1:])
-        directions = np.divide(steps, lengths, out=np.zeros_like(steps), where=lengths > 1e-9 * radius)
+        headings, radius = directions(outline), _radius(outline)
         if self.position:
             x, y = geometry.from_space(tuple(stations.read(axis) for axis in tracks.axes))
             outline = np.stack([near_longitude(x, self.longitude_) if tracks.geographic else x, y], axis=1)
         elif not self.size:
             np.divide(outline, radius, out=outline, where=radius > 0)
-        return np.hstack([np.hstack([part[:, 0], part[:, 1]]) for part in (outline, directions)])
+        return np.hstack([np.hstack([part[:, 0], part[:, 1]]) for part in (outline, headings)])
 
     def _list_measures(self) -> list[Measure]:
         count, measures = int(self.points), []
@@ -105,6 +103,17 @@ class ShapeFeatures(MeasuredFeatures):
         super().check_state()
         expect(type(self.points) is int and 2 <= self.points <= MOST_POINTS, "points of shape features")
         expect(abs(self.longitude_) <= 360, "longitude of shape features")
+
+
+def directions(outline: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The unit vector from each station of (tracks, 2, stations) to the next, or zero if they coincide."""
+    steps = np.diff(outline)
+    lengths = np.hypot(steps[:, :1], steps[:, 1:])
+    return np.divide(steps, lengths, out=np.zeros_like(steps), where=lengths > 1e-9 * _radius(outline))
+
+
+def _radius(outline: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.sqrt(np.square(outline).sum(axis=1).mean(axis=1))[:, None, None]
 
 
 def _when(share: float) -> str:

@@ -42,8 +42,8 @@ class Trait:
     """One way to sort points into kinds.
 
     ``source`` is ``"place"``, one of ``QUANTITIES``, ``"aspect"``, or ``"pause"`` (the time since the last
-    point by a clock aspect). Places are cells of size ``width`` with a corner at ``edges``, and nominal values
-    are positions in ``categories``. Anything else is cut into ranges at ``edges``.
+    point by a clock aspect). Places are cells of size ``width`` with a corner at ``edges``, and nominal
+    values are positions in ``categories``. Anything else is cut into ranges at ``edges``.
     """
 
     source: str
@@ -115,10 +115,9 @@ class Visits:
     def tokens(self, view: View) -> Tokens:
         packed = self.owners.view(np.uint64) << _HALF | self.keys(view)
         packed.sort()
-        starts = np.flatnonzero(np.concatenate([[True], packed[1:] != packed[:-1], [True]]))
-        distinct = packed[starts[:-1]] if len(packed) else packed
-        counts = (starts[1:] - starts[:-1])[: len(distinct)]
-        return Tokens((distinct >> _HALF).view(np.int64), distinct.astype(np.uint32), counts)
+        starts = run_starts(packed)
+        distinct = packed[starts[:-1]]
+        return Tokens((distinct >> _HALF).view(np.int64), distinct.astype(np.uint32), np.diff(starts))
 
     def _code(self, number: int, lag: int) -> NDArray[np.uint64]:
         if (number, lag) not in self._codes:
@@ -208,7 +207,8 @@ class Visits:
             moments.append(", ".join(self._spell(n, visit - lag) for n, back in view if back == lag))
         return " after ".join(moments)
 
-    def _centre(self, grid: Trait, visit: int) -> tuple[float, float]:
+    def centre(self, grid: Trait, visit: int) -> tuple[float, float]:
+        """The middle of the visit's cell."""
         cell = np.floor((np.array([axis[visit] for axis in self.axes]) - grid.edges) / grid.width)
         x, y = geometry.from_space(tuple(grid.edges + (cell + 0.5) * grid.width))
         return float(x), float(y)
@@ -216,7 +216,7 @@ class Visits:
     def _spell(self, number: int, visit: int) -> str:
         trait, geographic, point = self.traits[number], self.tracks.geographic, self.points[visit]
         if trait.source == "place":
-            place = spell_place(*self._centre(trait, visit), geographic)
+            place = spell_place(*self.centre(trait, visit), geographic)
             return f"within {spell(trait.width, 'length', geographic)} of {place}"
         code = int(self._code(number, 0).view(np.int64)[visit])
         if trait.source == "aspect":
@@ -241,6 +241,13 @@ def _spell_range(edges: NDArray[np.float64], code: int, spelling: Any) -> str:
         return f"below {spelling(edges[0])}"
     low = spelling(edges[code - 1])
     return f"from {low}" if code == len(edges) else f"{low} to {spelling(edges[code])}"
+
+
+def run_starts(values: NDArray[Any]) -> NDArray[np.int64]:
+    """Where each run of equal values starts, and then where the last one stops."""
+    changes = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
+    return np.flatnonzero(changes)
 
 
 def cell_keys(axes: geometry.Axes, corner: NDArray[np.float64], width: float) -> NDArray[np.int64]:
