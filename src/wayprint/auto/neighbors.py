@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.auto.pooling import Scores, centred, votes_as_scores
+from wayprint.auto.pooling import Scores, centred
 from wayprint.auto.trial import Rows, Trial
 from wayprint.features.shape import directions
 from wayprint.features.stations import along_path, outlines
@@ -55,7 +55,7 @@ class Neighbors:
         )
         distances, classes = map(np.concatenate, zip(*found, strict=True))
         gaps = distances[..., 0][(distances[..., 0] > 0) & (distances[..., 0] < np.inf)]
-        model = replace(model, scale=float(np.quantile(gaps, 0.25)) if len(gaps) else 1.0)
+        model = replace(model, scale=float(np.quantile(gaps, 0.1)) if len(gaps) else 1.0)
         order = np.argsort(np.argsort(trial.fold[asked], kind="stable"))
         return model, _as_scores(model._vote(distances[order], classes[order], trial.n_classes))
 
@@ -133,4 +133,5 @@ def _search(block: tuple[NDArray[np.bool_], Rows], model: Neighbors, points: Flo
 
 
 def _as_scores(shares: Floats) -> Scores:
-    return centred(votes_as_scores(shares).sum(axis=1))
+    """The floor is a part of an even share, so that one stray end does not rule a class out."""
+    return centred(np.log(shares + 0.003 + 0.15 / shares.shape[2]).sum(axis=1))

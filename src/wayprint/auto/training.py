@@ -58,9 +58,6 @@ class Training:
         self.boosts = (
             effort.rounds > 0 and trial.validated and not small and trial.n_classes <= _MOST_CLASSES_TO_BOOST
         )
-        self.most_visits = int(
-            np.clip(effort.visits * _TRACKS_VISITED_IN_FULL / len(tracks), _FEWEST_VISITS, effort.visits)
-        )
         self.sources: list[Source] = []
         self.blocks: Blocks = []
         self.candidates: list[Candidate] = []
@@ -88,7 +85,7 @@ class Training:
         experts = [replace(self.candidates[k][0], weight=weight) for k, weight in weights]
         sample = self._shuffled[: shares.MOST_TRACKS]
         blocks = [block[sample] if block.size else block for block in self.blocks]
-        whole = Committee(self.sources, experts, pool.bias, self._traits, self.most_visits)
+        whole = Committee(self.sources, experts, pool.bias, self._visits.traits, self._visits.most)
         families = shares.family_shares(whole, pool.credits, blocks, self.trial.codes[sample])
         return self._committee([expert for expert in experts if expert.weight > 0], pool.bias), families
 
@@ -103,16 +100,22 @@ class Training:
             sources.append(source)
         experts = [replace(expert, sources=tuple(map(used.index, expert.sources))) for expert in experts]
         needed = {k for source in sources if isinstance(source.reader, Tally) for k, _ in source.reader.view}
-        traits = [t if k in needed else replace(t, categories=()) for k, t in enumerate(self._traits)]
-        return Committee(sources, experts, bias, traits, self.most_visits)
+        traits = [t if k in needed else replace(t, categories=()) for k, t in enumerate(self._visits.traits)]
+        return Committee(sources, experts, bias, traits, self._visits.most)
 
     @cached_property
     def _shuffled(self) -> NDArray[np.int64]:
         return np.random.default_rng(self.seed).permutation(len(self.tracks))
 
     @cached_property
-    def _traits(self) -> list[Any]:
-        return movement_traits(self.tracks, self.schema.timed, self.most_visits) + aspect_traits(self.tracks)
+    def _visits(self) -> Visits:
+        tracks = self.tracks
+        most = int(
+            np.clip(
+                self.effort.visits * _TRACKS_VISITED_IN_FULL / len(tracks), _FEWEST_VISITS, self.effort.visits
+            )
+        )
+        return Visits(tracks, movement_traits(tracks, self.schema.timed, most) + aspect_traits(tracks), most)
 
     def _features(self) -> Iterator[tuple[str, Any]]:
         n_jobs = self.n_jobs
@@ -188,7 +191,7 @@ class Training:
             )
 
     def _tallies(self) -> Iterator[Candidate]:
-        visits = Visits(self.tracks, self._traits, self.most_visits)
+        visits = self._visits
         found = find_views(visits, self.trial, self.effort.search, self.n_jobs)
         stacked = _MOST_VOTE_COLUMNS // self.trial.n_classes if self.boosts else 0
         blocks = [(question, k < stacked) for k, question in enumerate(found)]
