@@ -23,6 +23,7 @@ EXPERIMENTS = {
         experiments.times,
         checks.defaults,
         checks.leaks,
+        checks.differences,
     )
 }
 

@@ -54,3 +54,21 @@ class WithAuthorsRules(BaseEstimator):
 
     def predict(self, tracks):
         return self.model_.predict(tracks)
+
+
+class WithAuthorsMotion(BaseEstimator):
+    """A classifier chooses the landmarks, and its estimator then gets the authors' features as well."""
+
+    def __init__(self, model):
+        self.model = model
+
+    def fit(self, tracks, labels):
+        (self.features_,) = clone(self.model).fit(tracks, labels).features_
+        self.estimator_ = clone(self.model.estimator).fit(self._columns(tracks), labels)
+        return self
+
+    def predict(self, tracks):
+        return self.estimator_.predict(self._columns(tracks))
+
+    def _columns(self, tracks):
+        return np.hstack([self.features_.transform(tracks), authors_motion(tracks)])

@@ -1,10 +1,12 @@
 """Beyond the paper: wayprint's own defaults under its protocol, and what is left once leaks are closed."""
 
+from functools import partial
+
 import numpy as np
 
 import wayprint as wp
 from benchmarks.common import print_header, print_row
-from benchmarks.paper.methods import BEST
+from benchmarks.paper.methods import BEST, method
 from benchmarks.paper.published import percent, published, spread
 from benchmarks.paper.sets import MODES_SET, as_plane, tasks
 
@@ -21,7 +23,11 @@ def _in_metres(tracks):
 
 
 def _evenly_timed(tracks):
-    return as_plane(wp.prepare.resample_by_time(tracks, "30s"))
+    """A track's last step would be shorter than the rest, so it goes where another is left."""
+    tracks = wp.prepare.resample_by_time(tracks, "30s")
+    keep = np.ones(tracks.n_points, bool)
+    keep[tracks.offsets[1:][tracks.lengths > 2] - 1] = False
+    return as_plane(wp.prepare.keep_points(tracks, keep))
 
 
 # A set, a method, what is changed, what stays together, and what the model sees.
@@ -58,6 +64,41 @@ def leaks(study, options):
         guess = np.mean([1 - np.unique_counts(t.labels).counts.max() / len(t) for t in tasks(name).values()])
         cells = change, spread(errors), errors.shape[1], percent(guess)
         print_row(name, ", ".join(key), _published(name, key), *cells)
+
+
+def differences(study, options):
+    """Two causes of differences from the paper: its EDR, and the half of Characters that we lack."""
+    print_header("set", "method", "published", "ours", "change", "error then")
+    for name in ("Car-Bus", "Characters", "T-drive"):
+        key = "distance: EDR", "KNN"
+        model = wp.NeighborsClassifier(partial(_authors_edr, eps=method(name, *key).eps), n_neighbors=5)
+        before, after = study.published_method(name, *key), study.errors("authors' EDR", model, name)
+        print_row(
+            name,
+            "EDR",
+            _published(name, key),
+            percent(before.mean()),
+            "the authors' EDR",
+            percent(after.mean()),
+        )
+    halves = {f"half of {pair}": strokes[::2] for pair, strokes in tasks("Characters").items()}
+    for key in (
+        ("Rand v_Q", "LSVM"),
+        ("Rand v_Q", "RF"),
+        ("distance: Hausdorff", "KNN"),
+        ("distance: LCSS", "KNN"),
+    ):
+        before, after = (
+            percent(study.published_method("Characters", *key, of=of).mean()) for of in (None, halves)
+        )
+        print_row("Characters", ", ".join(key), _published("Characters", key), before, "halved again", after)
+
+
+def _authors_edr(a, b, eps):
+    """traj-dist-rs keeps the fault of the package that the authors used: skipping a track's start is free."""
+    import traj_dist_rs
+
+    return traj_dist_rs.edr(a, b, "euclidean", eps).distance
 
 
 def _published(name, key):

@@ -4,14 +4,14 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
 
 import wayprint as wp
-from benchmarks.paper.authors import WithAuthorsRules, authors_motion
+from benchmarks.paper.authors import WithAuthorsMotion, WithAuthorsRules, authors_motion
 from benchmarks.paper.sets import MODES_SET
 
 CLASSIFIERS = {
     "LSVM": ("linear_svm", {"C": 100, "class_weight": "balanced", "standardize": False}),
     "GSVM": ("gaussian_svm", {"C": 100}),
     "PSVM": ("polynomial_svm", {"C": 10, "coef0": 0}),
-    "DT": ("tree", {}),
+    "DT": ("tree", {"smoothing": 0}),
     "RF": ("forest", {"n_estimators": 50}),
     "KNN": ("knn", {"standardize": False}),
     "LR": ("logistic", {"standardize": False}),
@@ -112,6 +112,8 @@ def method(name, features, classifier, landmarks=20):
         placing |= {"kind": "signed", "scale": _SCALES[name][0]}
     if features in _LANDMARKS:
         model = wp.LandmarkClassifier(estimator, **_LANDMARKS[features] | placing)
+        if features == "MD^+":
+            return WithAuthorsMotion(model)
         return WithAuthorsRules(model, "scale") if "Rand v_Q^exp" in features else model
     if features == "Endpoints":
         return make_pipeline(wp.EndpointFeatures(), estimator)

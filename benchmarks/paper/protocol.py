@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.base import clone
 
+import wayprint as wp
 from benchmarks.paper.methods import method
 from benchmarks.paper.sets import MODES_SET, as_plane, tasks
 from wayprint.runtime.errors import collecting
@@ -28,7 +29,12 @@ def task_errors(model, tracks, splits):
 
 def _each_error(model, tracks, splits, first=0):
     """Each split's number is its seed, so a run can go on from the split ``first``."""
-    codes, splits = _codes(tracks), splits[first:]
+    codes = _codes(tracks)
+    if isinstance(getattr(model, "model", model), wp.NeighborsClassifier):
+        # Of equally near tracks the earlier one counts, and the sets are sorted by class.
+        random = np.random.default_rng(0)
+        splits = [(random.permutation(train), test) for train, test in splits]
+    splits = splits[first:]
     if _shares_work(model) and (shares := model.proba_over_splits(tracks, codes, splits)):
         yield from (np.mean(s.argmax(1) != codes[test]) for s, (_, test) in zip(shares, splits, strict=True))
         return
