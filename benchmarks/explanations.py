@@ -1,7 +1,7 @@
 """Whether explanations cite what the model goes by, and how long they take.
 
-python -m benchmarks.explanations faithfulness
-python -m benchmarks.explanations speed
+python -m benchmarks.explanations faithfulness [MODEL ...]
+python -m benchmarks.explanations speed [MODEL ...]
 """
 
 import sys
@@ -29,10 +29,10 @@ MODELS = {
     "landmarks": partial(wp.LandmarkClassifier, placement="tracks", random_state=0),
     "movelets": partial(wp.MoveletClassifier, max_length=3, search="bounded", budget=2, random_state=0),
 }
-CITED = 2
+CITED, DRAWS = 2, 5
 
 
-def split(tracks, most_tested=200):
+def split(tracks, most_tested=100):
     tested = np.random.default_rng(0).random(len(tracks)) < 0.3
     return tracks[~tested], tracks[tested][:: max(1, tested.sum() // most_tested)]
 
@@ -56,9 +56,10 @@ def inputs_of(model, tracks):
         steps = taken_apart(model)
         tables, score = steps.measure(tracks), steps.score
         names = [column.name for part in range(len(tables)) for column in steps.columns(part)]
+    names = np.array(names)
     cuts = np.cumsum([table.shape[1] for table in tables])[:-1]
     whole = np.hstack([table.toarray() if sparse.issparse(table) else table for table in tables])
-    return whole, np.array(names), lambda table: score(np.split(table, cuts, axis=1))
+    return whole, names, lambda table: score(np.split(table, cuts, axis=1))
 
 
 def falls(model, training, tracks):
@@ -66,36 +67,41 @@ def falls(model, training, tracks):
     random ones are.
 
     A removed input takes its value from a random training track of another class, which explaining never
-    sees. A removed movelet no longer matches, and the random ones are drawn from those that did.
+    sees. A movelet is flipped, and as many random ones are drawn from the matched and the unmatched.
     """
     random, explanations = np.random.default_rng(0), wp.explain(model, tracks)
-    table, names, score = inputs_of(model, tracks)
+    table, titles, score = inputs_of(model, tracks)
+    known, names = np.unique(titles, return_inverse=True)
     matches = isinstance(model, wp.MoveletClassifier)
-    donors = [random.choice(np.flatnonzero(training.labels != one.predicted)) for one in explanations]
-    blank = 0 if matches else inputs_of(model, training[donors])[0]
-    cited, drawn = np.zeros((2, *table.shape), bool)
-    for row, one in enumerate(explanations):
-        cited[row] = np.isin(names, [name for part in one.supporting[:CITED] for name in part.features])
-        choices = np.unique(names[table[row] > 0] if matches else names)
-        count = min(len(set(names[cited[row]])), len(choices))
-        drawn[row] = np.isin(names, random.choice(choices, count, replace=False))
-    before = score(table)
+    quoted = ({name for part in one.supporting[:CITED] for name in part.features} for one in explanations)
+    cited = np.array([[name in own for name in known.tolist()] for own in quoted])[:, names]
+    before, found = score(table), []
     best = np.arange(len(table)), before.argmax(axis=1)
-    return [float((before - score(np.where(gone, blank, table)))[best].mean()) for gone in (cited, drawn)]
+    for _ in range(DRAWS):
+        donors = [random.choice(np.flatnonzero(training.labels != one.predicted)) for one in explanations]
+        blank = 1 - table if matches else inputs_of(model, training[donors])[0]
+        drawn = np.zeros_like(cited)
+        for row, values in enumerate(table):
+            for pool in (values > 0, values == 0) if matches else (np.ones(len(names), bool),):
+                count = len(set(names[cited[row] & pool]))
+                drawn[row] |= np.isin(names, random.choice(np.unique(names[pool]), count, replace=False))
+        found.append([(before - score(np.where(gone, blank, table)))[best].mean() for gone in (cited, drawn)])
+    return np.mean(found, axis=0).tolist()
 
 
 def faithfulness(names):
     print_header("data", "model", "cited", "random")
-    for name in names or SETS:
+    for name in SETS:
         training, tracks = split(wp.read(data_folder() / f"{name}.parquet", **SETS[name]))
         for method, make in MODELS.items():
-            if method != "landmarks" or tracks.has_position:
+            if method in (names or MODELS) and (method != "landmarks" or tracks.has_position):
                 cited, drawn = falls(make().fit(training), training, tracks)
-                print_row(name, method, f"{cited:.2f}", f"{drawn:.2f}")
+                print_row(name, method, f"{cited:.3f}", f"{drawn:.3f}")
 
 
 def speed(names):
-    training, tracks = wp.datasets.make_city(1400)[:400], wp.datasets.make_city(1400)[400:]
+    city = wp.datasets.make_city(1400)
+    training, tracks = city[:400], city[400:]
     print_header("model", "one track, ms", "1,000 tracks, s", "predicting them, s", "describing, ms")
     for method, make in (MODELS | {"neighbors": wp.NeighborsClassifier}).items():
         if not names or method in names:

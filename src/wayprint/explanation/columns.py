@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wayprint import features
+from wayprint.features.base import numeric_aspects
 from wayprint.landmarks import LandmarkFeatures
 
 # The first pattern that a name holds gives its topic.
@@ -36,6 +37,7 @@ NOUNS = {
     "turning": "turns",
     "sampling": "sampling intervals",
     "speed": "speeds",
+    "patterns": "short patterns of rise and fall",
 }
 
 
@@ -67,7 +69,7 @@ def columns_of(reader: Any) -> list[Column]:
         case features.EndpointFeatures() | features.ExtentFeatures() | features.ShapeFeatures():
             return list(_of_geometry(plain))
         case features.PatternFeatures():
-            return list(_of_patterns(plain, reader))
+            return [column._replace(topic="patterns", kind="shape", appeal=OBSCURE) for column in plain]
         case features.AspectFeatures():
             return list(_of_aspects(plain, reader))
         case LandmarkFeatures():
@@ -104,18 +106,8 @@ def _of_geometry(columns: list[Column]) -> Iterator[Column]:
         yield column
 
 
-def _of_patterns(columns: list[Column], reader: Any) -> Iterator[Column]:
-    """A pattern belongs to the topic of the series that weighs most in it."""
-    topics = [("shape", "shape")] * 2 + [("speed", "motion")] if reader.schema_.has_position else []
-    topics += [(f"aspect {name}", "aspect") for name in _numeric(reader)]
-    for column in columns:
-        pattern = column.number * len(reader.series_) // len(columns)
-        topic, kind = topics[reader.series_[pattern, abs(reader.blends_[pattern]).argmax()]]
-        yield column._replace(topic=topic, kind=kind, appeal=OBSCURE**2)
-
-
 def _of_aspects(columns: list[Column], reader: Any) -> Iterator[Column]:
-    numeric, summaries = _numeric(reader), len(columns) - len(reader.tokens_)
+    numeric, summaries = numeric_aspects(reader.schema_), len(columns) - len(reader.tokens_)
     for column in columns:
         if column.number < summaries:
             name = numeric[column.number * len(numeric) // summaries]
@@ -123,7 +115,3 @@ def _of_aspects(columns: list[Column], reader: Any) -> Iterator[Column]:
             yield column._replace(topic=f"aspect {name}", kind="aspect", appeal=appeal)
         else:
             yield column._replace(topic="values", kind="aspect", style="count")
-
-
-def _numeric(reader: Any) -> list[str]:
-    return [name for name, kind in reader.schema_.aspects.items() if kind == "numeric"]

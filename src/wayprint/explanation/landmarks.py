@@ -10,7 +10,7 @@ from wayprint.learners.base import Floats
 
 _MOST_TOPICS = 24
 # Tracks that keep a distance from two landmarks cannot tell them apart, if they are this much of it apart.
-_BLUR = 0.5
+_BLUR = 0.3
 
 
 def gathered(columns: list[Column], typical: Floats, geographic: bool) -> list[Column]:

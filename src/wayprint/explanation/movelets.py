@@ -19,6 +19,8 @@ from wayprint.trajectories import Trajectories
 # runner-up that are missed, and all other matches.
 _STRETCHES = (range(5), range(5, 7))
 _MISSED, _OTHERS = 7, 8
+# In a long track, matches that lie within this share of its points say the same.
+_NEARBY = 0.03
 _MARKS_TRIED = 16
 
 
@@ -37,7 +39,8 @@ def matched_movelets(
             found, first = np.unique(rows[left], return_index=True)
             leaders[found, player] = left[first]
             leader = leaders[rows[left], player]
-            overlap = (starts[left] < stops[leader]) & (starts[leader] < stops[left])
+            gaps = np.maximum(starts[left] - stops[leader], starts[leader] - stops[left])
+            overlap = gaps < np.floor(_NEARBY * tracks.lengths[rows[left]])
             players[left[overlap]], left = player, left[~overlap]
 
     best = np.append(merits[movelets], 0.0)[leaders[:, 0]]

@@ -12,7 +12,7 @@ from wayprint.explanation.landmarks import as_distance, best_edge, place_of
 from wayprint.explanation.phrases import as_they_do, in_space, typically
 from wayprint.explanation.reasoning import CLEAR, NEVER, VAGUE
 from wayprint.explanation.results import Evidence
-from wayprint.explanation.sheet import Sheet
+from wayprint.explanation.sheet import CLEAR_DIRECTION, Sheet
 from wayprint.explanation.tokens import counted_in
 from wayprint.features.stations import along_path
 from wayprint.features.words import rounded, spell, spell_place
@@ -22,10 +22,10 @@ from wayprint.trajectories import Trajectories
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 _VERBS = {None: "is centred on", 0.0: "starts at", 1.0: "ends at"}
 _ON_PAPER = ("right", "up-right", "up", "up-left", "left", "down-left", "down", "down-right")
-# The directions of a class's tracks cancel out below this length.
-_CLEAR_DIRECTION = 0.3
 _LEAST_CLARITY, _LEAST_TELLING = 0.12, 0.01
 _APPEAL_OF_ABSENCE, _APPEAL_OF_A_HINT = 0.4, 0.2
+# Random filters have nothing to show a reader.
+_LEAST_FOR_PATTERNS = 0.4
 _MOST_LANDMARKS_TRIED, _LEAST_MARGIN = 8, 0.05
 _LONGEST_REPEATED_UNIT = 7
 
@@ -52,7 +52,8 @@ class Quoting:
         """How heavy each topic must be to be cited. What no single measure shows has to be very heavy."""
         exempt = [self.sheet.columns[own[0]].style == "landmark" for own in self.sheet.members]
         clear = (self.clarity(weights) >= _LEAST_CLARITY) | np.array(exempt, bool)
-        return np.where(clear, CLEAR, VAGUE if self.tracks else NEVER)
+        vague = [_LEAST_FOR_PATTERNS if topic == "patterns" else VAGUE for topic in self.sheet.topics]
+        return np.where(clear, CLEAR, vague if self.tracks else NEVER)
 
     def quote(self, row: int, columns: Indices, supports: bool) -> Evidence:
         """What these columns say for a row's first class, or else for its second."""
@@ -60,7 +61,7 @@ class Quoting:
         telling = self.telling[row, columns] * (1 if supports else -1)
         at = int(columns[np.where(self.sheet.appeal[columns] > 0, telling, -np.inf).argmax()])
         column = self.sheet.columns[at]
-        vague = telling.max() < _LEAST_TELLING or (column.style == "direction" and not self.plain[row, at])
+        vague = telling.max() < _LEAST_TELLING or (column.kind == "shape" and not self.plain[row, at])
         if column.style == "landmark":
             said = self._landmark(row, columns[np.argsort(-telling)[:_MOST_LANDMARKS_TRIED]], classes)
         elif vague and len(columns) > 1 and self.sheet.known[classes].all():
@@ -133,7 +134,7 @@ class Quoting:
 
         def heading(values: Floats) -> str:
             x, y = values[at], values[at + column.partner]
-            if not math.hypot(x, y) >= _CLEAR_DIRECTION:
+            if not math.hypot(x, y) >= CLEAR_DIRECTION:
                 return "no set direction"
             return (_COMPASS if self.sheet.geographic else _ON_PAPER)[
                 round(math.atan2(y, x) * 4 / math.pi) % 8

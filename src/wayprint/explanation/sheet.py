@@ -14,6 +14,8 @@ from wayprint.trajectories.profile import Profile
 _LARGEST = 1e37
 # In units of a column's spread. Directions have to differ by more, or the compass would not show it.
 _LEAST_DIFFERENCE, _LEAST_TURN = 0.5, 0.75
+# The directions of a class's tracks cancel out below this length.
+CLEAR_DIRECTION = 0.3
 
 
 class Sheet:
@@ -41,6 +43,7 @@ class Sheet:
         self._least = np.array(
             [_LEAST_TURN if c.style == "direction" else _LEAST_DIFFERENCE for c in columns]
         )
+        self._directions = np.array([columns[k].style == "direction" for k in self._xs], bool)
         self._on_globe = np.array([geographic and columns[k].style == "point" for k in self._xs], bool)
 
     def variations(self, code: int, changed: Floats) -> Floats:
@@ -69,7 +72,13 @@ class Sheet:
 
     def distinct(self, pairs: Indices) -> NDArray[np.bool_]:
         """Where the two classes' typical values differ by enough for a reader to go by."""
-        return self._gaps(*(self.typical[classes] for classes in pairs.T)) > self._least * self._scales
+        own, rival = (self.typical[classes] for classes in pairs.T)
+        distinct = self._gaps(own, rival) > self._least * self._scales
+        xs, ys = self._xs[self._directions], self._ys[self._directions]
+        here, there = (rows[:, xs] + 1j * rows[:, ys] for rows in (own, rival))
+        unclear = np.minimum(abs(here), abs(there)) < CLEAR_DIRECTION
+        distinct[:, xs] &= unclear | (abs(np.angle(here * there.conj())) > np.pi / 4)
+        return distinct
 
     def _gaps(self, table: Floats, typical: Floats) -> Floats:
         gaps = np.abs(table.clip(-_LARGEST, _LARGEST) - typical)
