@@ -30,7 +30,9 @@ def main(users):
     ]
     seconds_to_discover(tracks[:60])
     threads = seconds_to_discover(tracks)
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    )
     with cluster, Client(cluster), joblib.parallel_config(backend="dask"):
         seconds_to_discover(tracks[:400])  # the workers import and load their kernels
         with get_task_stream() as stream:

@@ -45,7 +45,9 @@ def wanderers(count, geographic):
         times.append(1.7e9 + random.integers(20, 200, size).cumsum())
     labels = np.array(["fox", "hare", "deer"])[codes]
     tracks = wp.Trajectories.from_arrays(curves, times, labels=labels, geographic=geographic)
-    return tracks, Aspect("cover", "nominal", random.integers(4, size=tracks.n_points), tuple("abcd"))
+    return tracks.replace(dated=True), Aspect(
+        "cover", "nominal", random.integers(4, size=tracks.n_points), tuple("abcd")
+    )
 
 
 class Input:
@@ -211,12 +213,13 @@ def main(folder, words):
         if chosen(name):
             print_row(name, *cells(measure(call, inputs)))
     print()
-    print_header("command, ms", *sizes, "small: ms over the library", "large: times the library")
+    print_header("command, ms", *sizes, "start-up", "2,000: times the library")
     for name, arguments, wrapped in command_doors():
         if chosen(f"command {name}"):
             own = np.array(measure(lambda i, n=name, a=arguments: run_command(n, a(i)), inputs))
             bare = np.array(measure(wrapped, inputs))
-            print_row(name, *cells([*own, max((own - bare)[::2])]), f"{max((own / bare)[1::2]):.2f}")
+            start = min((own - bare)[::2])  # parsing the arguments, mostly
+            print_row(name, *cells([*own, start]), f"{max((own[1::2] - start) / bare[1::2]):.2f}")
 
 
 if __name__ == "__main__":

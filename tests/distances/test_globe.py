@@ -49,8 +49,7 @@ def test_a_town_anywhere_is_a_plane_in_metres(metric, place):
 
     tracks = on_globe(*(around(place, curve) for curve in curves))
     found = wp.pairwise_distances(tracks, metric=metric, **parameters(around(place, landmarks)))
-    tolerance = 5e-3 if metric == "nearest_point" else 1e-5  # those places are found on a sphere
-    assert_allclose(found, wp.pairwise_distances(curves, metric=metric, **parameters(landmarks)), tolerance)
+    assert_allclose(found, wp.pairwise_distances(curves, metric=metric, **parameters(landmarks)), 1e-5)
 
 
 def test_points_up_to_1000_km_apart_are_within_a_tenth_of_a_percent_anywhere():

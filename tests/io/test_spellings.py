@@ -201,8 +201,8 @@ def test_a_header_can_state_the_unit(tmp_path):
 
 
 def test_timedeltas_as_pandas_writes_them(tmp_path):
-    path = save(tmp_path, "id,time,x,y\n1,0 days 00:00:01.500000,0,0\n1,2 days 01:00:00,1,1\n")
-    assert read(path).times.tolist() == [1.5, 49 * 3600]
+    path = save(tmp_path, "id,time,x,y\n1,19675 days 00:00:01.500000,0,0\n1,19677 days 01:00:00,1,1\n")
+    assert (read(path).times - 19675 * 86400).tolist() == [1.5, 49 * 3600]
 
 
 @pytest.mark.parametrize(

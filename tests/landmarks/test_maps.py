@@ -116,7 +116,7 @@ def test_arcs_measure_like_their_many_short_chords(step):
     )
     tracks = tracks_of([walk[: 2 + 2 * k] for k, walk in enumerate(walks)], geographic=True)
     landmarks = walks[:, 1] * 0.99
-    axes, offsets = tracks.polylines
+    axes, offsets = geometry.follow_surface(tracks.axes, tracks.offsets)
     fine = tracks_of(np.split(np.column_stack(geometry.from_space(axes)), offsets[1:-1]), geographic=True)
     places = np.column_stack(geometry.to_space(*landmarks.T, True))
     points, got = np.column_stack(axes), feature_map(tracks, landmarks)

@@ -35,7 +35,8 @@ def test_chords_are_within_half_a_percent_up_to_1000_km(places, metres):
 
 @pytest.mark.parametrize("leg", [[(179, 10), (-172, 14)], [(0, 85), (180, 85)], [(10, 0), (-170, 0)]])
 def test_long_segments_follow_the_surface(leg):
-    axes, offsets = wp.Trajectories.from_arrays([[(0, 0)], leg], geographic=True).polylines
+    tracks = wp.Trajectories.from_arrays([[(0, 0)], leg], geographic=True)
+    axes, offsets = geometry.follow_surface(tracks.axes, tracks.offsets)
     points = np.array(axes)[:, offsets[1] :]
     steps = np.linalg.norm(np.diff(points), axis=0)
     assert steps.max() <= 1.01 * geometry.LONGEST_CHORD
@@ -43,3 +44,9 @@ def test_long_segments_follow_the_surface(leg):
     np.testing.assert_allclose(
         geometry.to_space(*geometry.from_space(tuple(points)), True), points, atol=1e-6
     )
+
+
+def test_endless_hops_across_the_world_are_refused():
+    tracks = wp.Trajectories.from_arrays([[(0, 0), (170, 0)] * 20_000], geographic=True)
+    with pytest.raises(wp.InputError, match="--max-speed"):
+        geometry.follow_surface(tracks.axes, tracks.offsets)

@@ -1,5 +1,6 @@
 """The command. Each module here parses one subcommand, calls the library and prints."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -27,6 +28,9 @@ CLOSED_PIPE = 141
 
 def main() -> NoReturn:
     """Run the command in ``sys.argv``, and end the process."""
+    # Imports make a million objects that live to the end. Searching them for garbage, as they arrive and
+    # once more at exit, would take a third of a short command's time.
+    gc.set_threshold(200_000)
     with exit_on_interrupt():
         stdout: Any = sys.stdout
         stdout.reconfigure(errors="backslashreplace")
@@ -35,6 +39,7 @@ def main() -> NoReturn:
             with suppress(OSError):
                 stdout.flush()
             os.dup2(os.open(os.devnull, os.O_WRONLY), stdout.fileno())
+    gc.freeze()
     sys.exit(status)
 
 

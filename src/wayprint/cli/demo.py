@@ -12,7 +12,7 @@ from wayprint.cli.session import Output, Running
 if TYPE_CHECKING:
     from wayprint.trajectories import Trajectories
 
-_LABELLED, _NEW = 300, 20
+_LABELLED, _NEW = 200, 20
 
 
 def demo(

@@ -24,7 +24,7 @@ _SIXES, _HIGH_HALVES = np.uint64(0x0606060606060606), np.uint64(0xF0F0F0F0F0F0F0
 _NAMED_MONTH = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
 _TIME_OF_DAY = re.compile(r"((?<!\d)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?)", re.I)
 _HALF = re.compile(r"([ap])\. ?m\.", re.I)
-_DAYS = re.compile(r"^(\d{1,4}) days?,? (\d\d?):")  # as pandas writes a timedelta
+_DAYS = re.compile(r"^(\d{1,5}) days?,? (\d\d?):")  # as pandas writes a timedelta
 _ZONE = re.compile(r"(UTC|GMT|\dZ$|:\d\d(\.\d+)? ?[+-]\d\d)")
 
 

@@ -1,7 +1,6 @@
 """Writing a file whole or not at all."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +21,7 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
-    partial = target.with_name(f".{target.name[:64]}.{secrets.token_hex(4)}.partial")
+    partial = target.with_name(f".{target.name[:64]}.{os.urandom(4).hex()}.partial")
     UNFINISHED.add(partial)
     try:
         yield partial

@@ -89,6 +89,9 @@ def is_missing(value: Any) -> bool:
 
 def as_text(values: Any) -> NDArray[Any]:
     """Ids, labels or groups as an object array of text, with ``None`` where one is missing."""
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iub":
+        distinct, codes = np.unique(values, return_inverse=True)
+        return distinct.astype(str).astype(object)[codes]
     return np.array([None if is_missing(value) else str(value) for value in values], dtype=object)
 
 

@@ -178,11 +178,6 @@ class Trajectories:
         return geometry.to_space(*self.coordinates, self.geographic)
 
     @cached_property
-    def polylines(self) -> tuple[geometry.Axes, NDArray[np.int64]]:
-        """``(axes, offsets)`` with points added so that, on the globe, long segments follow the surface."""
-        return geometry.follow_surface(self.axes, self.offsets)
-
-    @cached_property
     def fingerprints(self) -> NDArray[Any]:
         """A digest of each track's positions and aspects, equal for identical tracks whatever their times."""
         arrays = [a for a in (self.x, self.y, *(aspect.values for aspect in self.aspects)) if a is not None]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayprint.runtime.errors import InputError
 from wayprint.runtime.kernels import inline, kernel
 from wayprint.trajectories.aspects import frozen
 
@@ -23,6 +24,7 @@ _SQUASH = (POLAR_RADIUS / EQUATOR_RADIUS) ** 2
 
 # A chord of 5 km runs at most half a metre below the surface.
 LONGEST_CHORD = 5000.0
+MOST_ADDED_POINTS = 100_000_000
 # Beyond this, squared distances would overflow.
 LARGEST_COORDINATE = 1e100
 
@@ -69,9 +71,13 @@ def follow_surface(axes: Axes, offsets: NDArray[np.int64]) -> tuple[Axes, NDArra
     stretched = _offsets_along_surface(axes, offsets)
     if stretched[-1] == offsets[-1]:
         return axes, offsets
-    return tuple(frozen(_points_along_surface(axes, offsets, stretched[-1]), np.float64)), frozen(
-        stretched, np.int64
-    )
+    if (added := stretched[-1] - offsets[-1]) > MOST_ADDED_POINTS:
+        raise InputError(
+            f"The tracks' long legs would take {added:,} more points to follow the surface, and the limit is "
+            f"{MOST_ADDED_POINTS:,}. Drop wild fixes with --max-speed, or use a metric such as dtw."
+        )
+    points = _points_along_surface(axes, offsets, stretched[-1])
+    return tuple(frozen(points, np.float64)), frozen(stretched, np.int64)
 
 
 @inline
