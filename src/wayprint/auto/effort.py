@@ -11,17 +11,57 @@ class Effort:
     strides: tuple[int, ...]  # of the motion features
     trees: int  # in the forest of a small set; a large one gets fewer
     tried: float  # the share of the columns that a node of the forest tries
-    centres: int  # of each kernel; 0 for no kernels, patterns or courses
+    kernels: tuple[tuple[str, ...], ...]  # the families by which each compares tracks
+    centres: int  # of each kernel
     rounds: int  # of boosting, at most
     visits: int  # points that tallies read of a track, at most
     search: float  # tokens and scores that the search for views may go through
     movelets: float  # the budget of each search for movelets; 0 for none
 
 
-EFFORTS = {
-    "quick": Effort(20_000, (4, 3), 200_000, (1, 4), 60, 0.06, 0, 150, 32, 1e7, 0),
-    "normal": Effort(100_000, (10, 5), 2_000_000, (1, 4, 16), 800, 0.15, 1400, 700, 512, 3e8, 0),
-    "thorough": Effort(200_000, (10, 10), 3_000_000, (1, 2, 4, 8, 16), 2000, 0.15, 2500, 1400, 1024, 1e9, 5),
-}
+_FAMILIES = ("motion", "places", "shape", "patterns", "aspects")
+_MAIN = ("motion", "places", "aspects")
+
+QUICK = Effort(
+    most_tracks=20_000,
+    folds=(6, 3),
+    scores=200_000,
+    strides=(1, 4, 16),
+    trees=60,
+    tried=0.06,
+    kernels=(("motion",), ("places",), _MAIN),
+    centres=200,
+    rounds=150,
+    visits=32,
+    search=1.5e7,
+    movelets=0,
+)
+NORMAL = Effort(
+    most_tracks=100_000,
+    folds=(10, 5),
+    scores=2_000_000,
+    strides=(1, 4, 16),
+    trees=800,
+    tried=0.15,
+    kernels=(*((family,) for family in _FAMILIES), _MAIN, _FAMILIES),
+    centres=1400,
+    rounds=700,
+    visits=512,
+    search=3e8,
+    movelets=0,
+)
+THOROUGH = replace(
+    NORMAL,
+    most_tracks=200_000,
+    folds=(10, 10),
+    strides=(1, 2, 4, 8, 16),
+    trees=2000,
+    centres=2500,
+    rounds=1400,
+    visits=1024,
+    search=1e9,
+    movelets=5,
+)
+EFFORTS = {"quick": QUICK, "normal": NORMAL, "thorough": THOROUGH}
 # For the spare committee, which judges tracks that come without times.
-SPARE = replace(EFFORTS["quick"], most_tracks=5_000, rounds=0)
+SPARE = replace(QUICK, most_tracks=5_000, strides=(1, 4), kernels=(), rounds=0, search=0)

@@ -22,7 +22,7 @@ from wayprint.trajectories.geometry import LARGEST_COORDINATE
 VOTERS, STEPS = 16, 24
 # Each likeness in words, and the power of distance by which a vote fades.
 _LIKENESSES = {
-    "ends": ("starts or ends where {} tracks do", 3),
+    "ends": ("starts or ends where {} tracks do", 2),
     "trip": ("runs between the same two places as {} tracks", 4),
     "course": ("takes the same turns as {} tracks", 8),
 }

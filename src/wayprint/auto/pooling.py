@@ -5,6 +5,7 @@ The weights minimise the log loss, so the pool's probabilities are calibrated as
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,10 +61,17 @@ class Pool:
     loss: float
 
     @classmethod
-    def fit(cls, scores: Sequence[NDArray[np.floating]], trial: Trial, start: Floats | None = None) -> "Pool":
+    def fit(
+        cls,
+        scores: Sequence[NDArray[np.floating]],
+        trial: Trial,
+        start: Floats | None = None,
+        seats: Any = 1.0,
+    ) -> "Pool":
+        """An expert with several ``seats`` is weighed as so many copies of it would be."""
         from scipy.optimize import minimize
 
-        problem, count = _Problem(scores, trial), len(scores)
+        problem, count = _Problem(scores, trial, seats), len(scores)
         weights = problem.usual / USUAL_TOTAL if start is None else start
         point = np.concatenate([weights, np.zeros(trial.n_classes + 1)])
         if trial.validated:
@@ -92,14 +100,17 @@ class Pool:
 class _Problem:
     """The penalised log loss and its gradient, at the weights followed by the parameters of the bias."""
 
-    def __init__(self, scores: Sequence[NDArray[np.floating]], trial: Trial) -> None:
+    def __init__(self, scores: Sequence[NDArray[np.floating]], trial: Trial, seats: Any) -> None:
         self.truth = trial.truth
         self.flat = np.empty((len(scores), len(self.truth) * trial.n_classes), np.float32)
         self.factors, self.supports = np.empty((2, len(scores)))
         for k, raw in enumerate(scores):
             standard, self.factors[k] = standardised(raw)
             self.flat[k], self.supports[k] = standard.ravel(), max(support(standard, self.truth), 0)
-        self.usual = USUAL_TOTAL * self.supports**4 / (np.sum(self.supports**4) + 1e-3)
+        merits = seats * self.supports**4
+        self.usual = USUAL_TOTAL * merits / (merits.sum() + 1e-3)
+        of_weights = np.full(len(scores), WEIGHT_PENALTY) / seats
+        self.penalties = np.concatenate([of_weights, np.full(trial.n_classes + 1, BIAS_PENALTY)])
         sizes = np.log(np.bincount(trial.codes))
         self.sizes = sizes - sizes.mean()
 
@@ -125,5 +136,5 @@ class _Problem:
         by_class = errors.sum(axis=0, dtype=np.float64)
         slope = np.concatenate([self.flat @ errors.ravel(), [by_class @ self.sizes], by_class])
         away = np.concatenate([weights - self.usual, rest])
-        pull = away * np.repeat([WEIGHT_PENALTY, BIAS_PENALTY], [len(weights), len(rest)])
+        pull = away * self.penalties
         return loss + pull @ away / 2, slope + pull

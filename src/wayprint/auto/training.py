@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,15 +31,19 @@ from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import Schema
 from wayprint.trajectories.profile import Profile
 
-_NAMED = ("motion", "places", "shape", "patterns", "aspects")
-# Each kernel compares tracks by these families together.
-_KERNELS = (*((family,) for family in _NAMED), ("motion", "places", "aspects"), _NAMED)
 _SMALL_SET = 500
 _TRACKS_VISITED_IN_FULL, _FEWEST_VISITS = 2000, 32
 _MOST_CLASSES_TO_BOOST, _MOST_VOTE_COLUMNS = 30, 120
+# Tallies of places come in many near copies, which together would outvote the one expert on ends.
+_SEATS = {"ends": 5, "trip": 1}
 
-# An expert, and its scores for the tested tracks.
-Candidate = tuple[Expert, NDArray[np.floating]]
+
+class Candidate(NamedTuple):
+    """An expert, its scores for the tested tracks, and its seats in the pool."""
+
+    expert: Expert
+    scores: NDArray[np.floating]
+    seats: int = 1
 
 
 class Training:
@@ -77,12 +81,12 @@ class Training:
         ):
             self.candidates += stage()
 
-        scores = [scores for _, scores in self.candidates]
-        pool = Pool.fit(scores, self.trial)
+        scores, seats = [c.scores for c in self.candidates], np.array([c.seats for c in self.candidates])
+        pool = Pool.fit(scores, self.trial, seats=seats)
         useful = np.flatnonzero(pool.useful)
-        pool = Pool.fit([scores[k] for k in useful], self.trial, start=pool.weights[useful])
+        pool = Pool.fit([scores[k] for k in useful], self.trial, pool.weights[useful], seats[useful])
         weights = zip(useful, (pool.weights * pool.factors).tolist(), strict=True)
-        experts = [replace(self.candidates[k][0], weight=weight) for k, weight in weights]
+        experts = [replace(self.candidates[k].expert, weight=weight) for k, weight in weights]
         sample = self._shuffled[: shares.MOST_TRACKS]
         blocks = [block[sample] if block.size else block for block in self.blocks]
         whole = Committee(self.sources, experts, pool.bias, self._visits.traits, self._visits.most)
@@ -126,23 +130,23 @@ class Training:
             yield "places", features.ExtentFeatures()
             yield "places", features.ShapeFeatures(8, position=True, n_jobs=n_jobs)
             yield "shape", features.ShapeFeatures(20, n_jobs=n_jobs)
-        if self._compares and (self.schema.has_position or numeric_aspects(self.schema)):
+        if ("patterns",) in self._kinds and (self.schema.has_position or numeric_aspects(self.schema)):
             yield "patterns", features.PatternFeatures(self.seed, n_jobs)
         if self.schema.aspects:
             yield "aspects", features.AspectFeatures(max_features=100, n_jobs=n_jobs)
 
     @property
-    def _compares(self) -> bool:
-        """Whether there are kernels, which need some centres of every class."""
-        return self.effort.centres >= 2 * self.trial.n_classes
+    def _kinds(self) -> tuple[tuple[str, ...], ...]:
+        """The families that each kernel compares. A kernel needs some centres of every class."""
+        return self.effort.kernels if self.effort.centres >= 2 * self.trial.n_classes else ()
 
     def _named(self, *families: str) -> tuple[int, ...]:
         return tuple(k for k, source in enumerate(self.sources) if source.named and source.family in families)
 
-    def _voter(self, family: str, reader: Any, scores: Any, block: Any = ()) -> Candidate:
+    def _voter(self, family: str, reader: Any, scores: Any, block: Any = (), seats: int = 1) -> Candidate:
         self.sources.append(Source(family, reader))
         self.blocks.append(np.asarray(block, np.float32))
-        return Expert((len(self.sources) - 1,)), scores
+        return Candidate(Expert((len(self.sources) - 1,)), scores, seats)
 
     def _forest(self) -> Iterator[Candidate]:
         expert, trial = Expert(self._named("motion", "places", "shape", "aspects")), self.trial
@@ -162,33 +166,34 @@ class Training:
         votes = (
             forest.oob_decision_function_[trial.tested] if trial.validated else forest.predict_proba(table)
         )
-        yield replace(expert, learner=forest), votes_as_scores(votes)
+        yield Candidate(replace(expert, learner=forest), votes_as_scores(votes))
 
     def _kernels(self) -> Iterator[Candidate]:
         centres = round(self.effort.centres * min(1, (10_000 / len(self.tracks)) ** 0.4))
-        for sources in dict.fromkeys(self._named(*families) for families in _KERNELS):
-            if sources and self._compares:
+        for sources in dict.fromkeys(self._named(*families) for families in self._kinds):
+            if sources:
                 blocks = [self.blocks[k] for k in sources]
                 ridge, scores = KernelRidge.fit(blocks, self.trial, centres, self.seed, self.n_jobs)
-                yield Expert(sources, ridge), scores
+                yield Candidate(Expert(sources, ridge), scores)
 
     def _neighbors(self) -> Iterator[Candidate]:
         trial, tracks = self.trial, self.tracks
         if not (self.schema.has_position and trial.validated):
             return
         # Warping is slow, so courses are compared only where shape alone is not far behind the best.
-        errors = {e.sources: np.mean(scores.argmax(axis=1) != trial.truth) for e, scores in self.candidates}
+        errors = {
+            e.sources: np.mean(scores.argmax(axis=1) != trial.truth) for e, scores, _ in self.candidates
+        }
         if errors.get(self._named("shape"), np.inf) < min(2 * min(errors.values()) + 0.1, 0.5):
             kept = favouring_small_classes(trial.codes, 2 * self.effort.centres, self.seed)
             yield self._voter(
                 "neighbors", *Neighbors.fit("course", tracks, trial, kept, trial.tested, self.n_jobs)
             )
         asked = np.arange(len(tracks)) if self.boosts else trial.tested
-        for likeness in ("ends", "trip"):
+        for likeness, seats in _SEATS.items():
             voters, scores = Neighbors.fit(likeness, tracks, trial, self._shuffled, asked, self.n_jobs)
-            yield self._voter(
-                "neighbors", voters, *((scores[trial.tested], scores) if self.boosts else (scores,))
-            )
+            tested, block = (scores[trial.tested], scores) if self.boosts else (scores, ())
+            yield self._voter("neighbors", voters, tested, block, seats)
 
     def _tallies(self) -> Iterator[Candidate]:
         visits = self._visits
@@ -215,7 +220,7 @@ class Training:
             expert = Expert(tuple(readable))
             table = expert.table(self.blocks)
             boosting, scores = Boosting.fit(table, self.trial, self.effort.rounds, self.seed, self.n_jobs)
-            yield replace(expert, learner=boosting), scores
+            yield Candidate(replace(expert, learner=boosting), scores)
 
 
 def _count(block: tuple[Question, bool], visits: Visits, trial: Trial) -> tuple[Tally, Any]:

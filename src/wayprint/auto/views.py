@@ -19,6 +19,7 @@ from wayprint.runtime.blocks import run_blocks
 _ROUNDS, _NEW_A_ROUND, _MOST_PARTS = 5, 8, 5
 _MOST_FIRST_VIEWS = 80
 _MOST_TRIED_A_ROUND = 100
+_COST_OF_ANY_VIEW = 200_000
 # The least promise, in nats. The best of a few hundred useless views promises about this much.
 _LEAST_PROMISE = 5.0
 _FAMILY_OF_TRAIT = {"place": "places", "aspect": "aspects", "pause": "aspects"}
@@ -40,7 +41,7 @@ def find_views(visits: Visits, trial: Trial, budget: float, n_jobs: int | None) 
         return {}
     kept = dict(validated(first_questions(visits.traits)))
     (pool, weights), tried = weighed(kept), set(kept)
-    cost = len(visits.points) + len(trial.tested) * trial.n_classes / 4
+    cost = _COST_OF_ANY_VIEW + len(visits.points) + len(trial.tested) * trial.n_classes / 4
     count = min(int(budget / cost / _ROUNDS), _MOST_TRIED_A_ROUND)
     for _ in range(_ROUNDS):
         if pool.loss < 2 * _LEAST_PROMISE:

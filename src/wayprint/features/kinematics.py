@@ -178,7 +178,7 @@ def _differentiate(times: Any, offsets: Any, series: Any) -> None:
         for i in range(offsets[track] + 1, offsets[track + 1]):
             if math.isnan(series[STEP, i]):
                 distance = 0.0
-                speed = change = math.nan
+                speed = speed_time = change = math.nan
                 continue
             distance += series[STEP, i]
             interval = times[i] - times[i - 1]
