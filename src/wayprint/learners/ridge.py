@@ -1,15 +1,16 @@
 """A linear classifier by least squares: one factorisation serves every class."""
 
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
 
+from wayprint.learners.base import FINITE, Learner, softmax
+from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.blocks import report_progress
-from wayprint.runtime.errors import InputError, check_choice, check_number
+from wayprint.runtime.errors import check_choice, check_number
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
 
 # Penalties, as multiples of a row's mean squared length. Large problems take only the first.
@@ -22,7 +23,7 @@ _TASK = "Fitting the ridge classifier"
 
 
 @stored("learners.Ridge")
-class Ridge(ClassifierMixin, BaseEstimator):
+class Ridge(Learner):
     """Ridge regression on class indicators, with probabilities calibrated on rows left out.
 
     Parameters
@@ -36,23 +37,22 @@ class Ridge(ClassifierMixin, BaseEstimator):
         column's mean under ``"standard"``, and otherwise as 0.
     """
 
-    classes_: NDArray[Any]
     scaling_: str
+    sharpness_: float
 
     def __init__(self, alpha: float | None = None, scaling: str = "auto") -> None:
         self.alpha = alpha
         self.scaling = scaling
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit to a dense or sparse matrix."""
-        self.classes_, codes = np.unique(y, return_inverse=True)
+    @serial_blas()
+    def _fit(self, X: Any, codes: NDArray[np.int64]) -> None:
         self._fit_scaling(X := _as_matrix(X))
         X, classes = self._scaled(X), len(self.classes_)
         mean = np.asarray(X.mean(axis=0, dtype=np.float64))
         spread = float((X * X).sum(dtype=np.float64) / len(codes) - mean @ mean)
         penalties = _PENALTIES if min(X.shape) <= _LARGEST_TUNED else _PENALTIES[:1]
         if self.alpha is not None:
-            penalties = (check_number("alpha", self.alpha),)  # type: ignore[assignment]
+            penalties = (check_number("alpha", self.alpha),)
         left_out = np.random.default_rng(0).permutation(len(codes))[: min(_ROWS_LEFT_OUT, len(codes))]
         solve = _factorised if min(X.shape) <= _LARGEST_FACTORISED else _iterated
         targets = sparse.eye_array(classes, format="csr")[codes]
@@ -61,6 +61,7 @@ class Ridge(ClassifierMixin, BaseEstimator):
             sharpness, loss = _calibrate(scores, codes[left_out])
             if loss < best:
                 best, self.sharpness_, self.weights_ = loss, sharpness, weights.astype(np.float32)
+        report_progress(_TASK, 1, 1)
         self.rows_ = None
         if X.shape[0] < X.shape[1] or solve is _iterated:  # so far the weights belong to rows, not columns
             if sparse.issparse(X) and 2 * X.nnz + self.weights_.size < X.shape[1] * classes:
@@ -69,28 +70,19 @@ class Ridge(ClassifierMixin, BaseEstimator):
             else:
                 self.weights_ = np.ascontiguousarray(X.T @ self.weights_, np.float32)
         self.intercept_ = targets.mean(axis=0) - self._product(mean[None])[0]
-        return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """The logit of each class, one row a sample."""
-        X = _as_matrix(X)
-        if X.shape[1] != self.n_features_in_:
-            raise InputError(f"The model was fitted on {self.n_features_in_} columns; got {X.shape[1]}.")
-        return self.sharpness_ * (self._product(self._scaled(X)) + self.intercept_)
+        scaled = self._scaled(_as_matrix(self._conform(X)))
+        return self.sharpness_ * (self._product(scaled) + self.intercept_)
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The probability of each of ``classes_``."""
+    def _predict_proba(self, X: Any) -> NDArray[np.float64]:
         return softmax(self.decision_function(X))
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The likeliest class of each row."""
-        return self.classes_[self.decision_function(X).argmax(axis=1)]
 
     def _fit_scaling(self, X: Any) -> None:
         self.scaling_ = check_choice("scaling", self.scaling, ("auto", "standard", "idf", "none"))
         if self.scaling_ == "auto":
             self.scaling_ = "idf" if sparse.issparse(X) else "standard"
-        self.n_features_in_ = X.shape[1]
         self.centres_, self.factors_ = np.zeros(X.shape[1]), np.ones(X.shape[1])
         if self.scaling_ == "standard":
             known = np.ma.masked_invalid(X.toarray() if sparse.issparse(X) else X)
@@ -119,26 +111,22 @@ class Ridge(ClassifierMixin, BaseEstimator):
         return (X @ self.weights_).astype(np.float64)
 
     def check_state(self) -> None:
+        super().check_state()
         classes, columns = len(self.classes_), self.n_features_in_
         expect(
             self.scaling_ in ("standard", "idf", "none") and np.isfinite(self.sharpness_), "ridge settings"
         )
-        expect_array(self.centres_, "column centres", np.float64, columns)
-        expect_array(self.factors_, "column factors", np.float64, columns)
-        expect_array(self.intercept_, "intercept", np.float64, classes)
-        expect_array(self.weights_, "weights", np.float32, columns if self.rows_ is None else None, classes)
+        expect_array(self.centres_, "column centres", np.float64, columns, within=FINITE)
+        expect_array(self.factors_, "column factors", np.float64, columns, within=FINITE)
+        expect_array(self.intercept_, "intercept", np.float64, classes, within=FINITE)
+        height = columns if self.rows_ is None else None
+        expect_array(self.weights_, "weights", np.float32, height, classes, within=(-1e30, 1e30))
         if self.rows_ is not None:
             values, rows, offsets = self.rows_
             expect_array(values, "training rows", np.float32, None)
             expect_array(rows, "training rows", np.int32, len(values), within=(0, len(self.weights_)))
             expect_offsets(offsets, "training rows", len(values), least=0)
             expect(len(offsets) == columns + 1, "training rows")
-
-
-def softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    """Each row's exponentials, scaled to add up to 1."""
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
 
 
 def _as_matrix(X: Any) -> Any:

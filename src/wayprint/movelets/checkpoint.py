@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -31,25 +30,25 @@ class Checkpoint:
     def __init__(self, folder: Any, identity: dict[str, Any]) -> None:
         if not isinstance(folder, str | os.PathLike):
             raise InputError(f"checkpoint must be the path of a folder; got {folder!r}.")
-        self.folder, self.stamp = Path(folder).expanduser(), json.dumps(identity, indent=1)
+        self.folder, self.identity = Path(folder).expanduser(), identity
         manifest = self.folder / _MANIFEST
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if not manifest.exists():
                 with writing(manifest) as partial:
-                    partial.write_text(self.stamp)
+                    partial.write_text(json.dumps(identity, indent=1))
             earlier = dict(json.loads(manifest.read_bytes()))
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"Cannot keep a checkpoint in {folder}: {error}. Name another folder.") from None
         if changed := [name for name, value in identity.items() if earlier.get(name) != value]:
             raise InputError(
                 f"The checkpoint in {folder} was made from other data or settings (they differ in: "
-                f"{', '.join(changed)}). Give each search a folder of its own, or delete this one to start again."
+                f"{', '.join(changed)}). Give each search its own folder, or delete this one to start again."
             )
 
     def save(self, block: int, found: NDArray[Any]) -> None:
         with writing(self._path(block)) as partial, partial.open("wb") as file:
-            np.savez(file, found=found, stamp=self.stamp)
+            np.savez(file, found=found, stamp=self._stamp(block))
 
     def finished(self, blocks: int) -> dict[int, NDArray[Any]]:
         """The results that are there, by block. The zip's checksum tells a damaged one, which is redone."""
@@ -58,9 +57,9 @@ class Checkpoint:
             if self._path(block).exists():
                 try:
                     with self._path(block).open("rb") as file, np.load(file) as saved:
-                        if str(saved["stamp"]) == self.stamp:
+                        if str(saved["stamp"]) == self._stamp(block):
                             results[block] = saved["found"]
-                except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+                except Exception:  # NumPy and zipfile have errors of many kinds for a damaged file
                     pass
                 damaged += block not in results
         if results or damaged:
@@ -73,3 +72,6 @@ class Checkpoint:
 
     def _path(self, block: int) -> Path:
         return self.folder / f"block-{block:06}.npz"
+
+    def _stamp(self, block: int) -> str:
+        return json.dumps([block, self.identity])

@@ -17,6 +17,9 @@ from wayprint.trajectories.estimators import TrackClassifier
 if TYPE_CHECKING:
     import pandas as pd
 
+_FEW_CLASSES = 10
+_WIDE_REACH = 4.0
+
 
 @stored("movelets.MoveletClassifier")
 class MoveletClassifier(TrackClassifier):
@@ -27,8 +30,11 @@ class MoveletClassifier(TrackClassifier):
     estimator : str or scikit-learn classifier
         A name that :func:`wayprint.make_estimator` knows, or any classifier that takes a sparse matrix.
         ``"mlp"`` is the paper's network, and ``"forest"`` its forest: 300 trees with balanced classes.
+        ``"auto"`` is that forest for up to ten classes, and ``"ridge"`` for more.
     min_length, max_length, search, max_aspects, budget, checkpoint
         See :class:`MoveletFeatures`.
+    reach : float, optional
+        Likewise. By default it is 4 for up to ten classes, but 1 for more or with ``search="exact"``.
     random_state : int, optional
     n_jobs : int, optional
         Threads; all cores by default. Results do not depend on it.
@@ -56,13 +62,14 @@ class MoveletClassifier(TrackClassifier):
 
     def __init__(
         self,
-        estimator: Any = "ridge",
+        estimator: Any = "auto",
         min_length: int = 1,
         max_length: int = 10,
         search: str = "auto",
         *,
         max_aspects: int | None = None,
         budget: float | None = None,
+        reach: float | None = None,
         checkpoint: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -73,25 +80,33 @@ class MoveletClassifier(TrackClassifier):
         self.search = search
         self.max_aspects = max_aspects
         self.budget = budget
+        self.reach = reach
         self.checkpoint = checkpoint
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def _fit(self, tracks: Trajectories, codes: NDArray[np.int64]) -> None:
         estimator = for_positions(self.estimator, self.classes_)
-        if isinstance(estimator, str) and estimator == "forest":
+        few = len(self.classes_) <= _FEW_CLASSES
+        if estimator == "auto":
+            estimator = "forest" if few else "ridge"
+        if estimator == "forest":
             estimator = make_estimator("forest", n_estimators=300, class_weight="balanced")
         estimator = resolve_estimator(
             estimator, int(generator(self.random_state).integers(2**31)), self.n_jobs
         )
         settings = {name: value for name, value in self.get_params(deep=False).items() if name != "estimator"}
+        if self.reach is None:
+            settings["reach"] = _WIDE_REACH if few and self.search != "exact" else 1.0
         features = MoveletFeatures(**settings).fit(tracks, self.classes_[codes])
         if len(features.pieces_) == 0:
             raise InputError(
                 "No movelet was found: no piece of a track is nearer to another track of its class than to "
                 "those of other classes. Add tracks or aspects, lower min_length, or use another method."
             )
-        self.features_, self.estimator_ = features, estimator.fit(features.transform(tracks), codes)
+        matches = features.transform(tracks)
+        features.pieces_ = features.pieces_.recounted(matches, codes)
+        self.features_, self.estimator_ = features, estimator.fit(matches, codes)
 
     def _predict_proba(self, tracks: Trajectories) -> Floats:
         return probabilities(self.estimator_, self.features_.transform(tracks))

@@ -1,5 +1,6 @@
 """Movelets as features."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from wayprint.trajectories.estimators import TrackFeatures, encode_labels
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_TRACKS_TO_WIDEN_ON = 2000
 
 
 @stored("movelets.MoveletFeatures")
@@ -44,6 +47,9 @@ class MoveletFeatures(TrackFeatures):
         The work allowed, in units of about a second on one fast core. It is counted, not timed. By default
         ``"exact"`` has 1,800. ``"auto"`` has a tenth for each track, from 20 to 300, and a bounded search a
         quarter of that.
+    reach : float
+        After the search, a movelet's threshold of position is multiplied by this if that raises its quality.
+        The method sets it at the nearest track of another class, which is too close where classes overlap.
     checkpoint : path, optional
         A folder in which finished parts of the search are kept, so that an interrupted one resumes. It serves
         one set of tracks and settings, and refuses any other.
@@ -87,6 +93,7 @@ class MoveletFeatures(TrackFeatures):
         *,
         max_aspects: int | None = None,
         budget: float | None = None,
+        reach: float = 1.0,
         checkpoint: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -96,6 +103,7 @@ class MoveletFeatures(TrackFeatures):
         self.search = search
         self.max_aspects = max_aspects
         self.budget = budget
+        self.reach = reach
         self.checkpoint = checkpoint
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -105,6 +113,7 @@ class MoveletFeatures(TrackFeatures):
         longest = check_count("max_length", self.max_length, shortest)
         search = check_choice("search", self.search, ("auto", "exact", "bounded"))
         budget = None if self.budget is None else check_number("budget", self.budget)
+        reach = check_number("reach", self.reach)
         seed = int(generator(0 if self.random_state is None else self.random_state).integers(2**31))
         if not (aspects := tracks.has_position + len(tracks.aspects)):
             raise InputError("Movelets need positions or aspects, and the tracks have neither. Add --aspect.")
@@ -115,8 +124,26 @@ class MoveletFeatures(TrackFeatures):
         points = encode_tracks(tracks, tracks.has_position, tracks.aspects)
         problem = Problem(points, tracks.offsets, codes, lengths[-1])
         plan = choose_plan(problem, Plan(lengths, aspects), search, budget, seed)
-        self.pieces_ = Pieces.cut(tracks, codes, discover(problem, plan, self.checkpoint, self.n_jobs))
-        self.exact_ = plan.exact
+        found = discover(problem, plan, self.checkpoint, self.n_jobs)
+        self.pieces_, self.exact_ = Pieces.cut(tracks, codes, found), plan.exact
+        if reach != 1 and tracks.has_position:
+            self._widen(tracks, codes, reach)
+
+    def _widen(self, tracks: Trajectories, codes: NDArray[np.int64], reach: float) -> None:
+        """Multiply each threshold of position by the reach, where that gives a higher quality."""
+        order, step = np.argsort(codes, kind="stable"), 1 + len(codes) // _TRACKS_TO_WIDEN_ON
+        rows = order[(np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])) % step == 0]
+        sample, narrow = tracks[rows], self.pieces_.thresholds
+        wide, options = narrow * np.r_[reach, np.ones(narrow.shape[1] - 1)], []
+        for thresholds in (narrow, wide):
+            self.pieces_ = replace(self.pieces_, thresholds=thresholds)
+            options.append(self.pieces_.recounted(self._transform(sample), codes[rows]))
+        better = options[1].quality > options[0].quality
+        scores = {
+            name: np.where(better, getattr(options[1], name), getattr(options[0], name))
+            for name in ("quality", "own", "others")
+        }
+        self.pieces_ = replace(self.pieces_, thresholds=np.where(better[:, None], wide, narrow), **scores)
 
     def _transform(self, tracks: Trajectories) -> sparse.csr_array:
         found = self.locate(tracks)

@@ -1,6 +1,6 @@
 """The movelets that a search has found, as a model keeps them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,7 +28,7 @@ class Pieces:
     aspects : tuple of Aspect
         The points. What a movelet does not compare is not kept: it is missing, or for position (0, 0).
     thresholds : (n, aspects) float64
-        The split, with position first; NaN for the aspects that a movelet does not compare.
+        With position first; NaN for the aspects that a movelet does not compare.
     codes : (n,) int64
         The class, as a position in ``classes_``.
     sources, starts : (n,) int64
@@ -36,8 +36,8 @@ class Pieces:
     ids : (tracks,) object
         The ids of the labelled training tracks.
     quality, own, others : (n,) float64
-        The F1 score, and the shares of its class's and of all other training tracks that match. After a
-        bounded search, these are of the tracks that it drew.
+        The F1 score, and the shares of its class's and of all other training tracks that match. Features
+        that are fitted on their own may count these on a sample; a classifier counts them on all tracks.
     """
 
     offsets: NDArray[np.int64]
@@ -78,6 +78,15 @@ class Pieces:
             ids=tracks.ids,
             **{name: found[name].copy() for name in ("thresholds", "quality", "own", "others")},
         )
+
+    def recounted(self, matches: Any, codes: NDArray[np.int64]) -> "Pieces":
+        """With their quality and shares in a CSR matrix of matches, whose rows are of these classes."""
+        rows = np.repeat(codes.astype(np.int16), np.diff(matches.indptr))
+        own = rows == self.codes.astype(np.int16)[matches.indices]
+        hits, misses = (np.bincount(matches.indices[which], minlength=len(self)) for which in (own, ~own))
+        sizes = np.bincount(codes)[self.codes]
+        quality = 2 * hits / (hits + misses + sizes)
+        return replace(self, quality=quality, own=hits / sizes, others=misses / (len(codes) - sizes))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

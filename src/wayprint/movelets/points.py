@@ -65,7 +65,7 @@ def encode_tracks(tracks: Trajectories, position: bool, like: Sequence[Aspect]) 
 
 @inline
 def _squares(source: Points, aspect: int, point: int, targets: Any, at: int) -> Any:
-    """Squared distances from a point to the points ``at:at + LANES`` of ``targets``, laid out as values are."""
+    """Squared distances from a point to the points ``at:at + LANES`` of ``targets``, which has its rows."""
     kind, row, width = source.kinds[aspect], source.rows[aspect], targets.shape[1]
     own = source.values[row, point]
     gap = load(targets, row * width + at, LANES) - (-own if own == np.inf else own)
@@ -89,7 +89,7 @@ def window_sums(
 ) -> Any:
     """The sum of squared distances to each of the windows that start in ``at:at + LANES``.
 
-    Ties depend on the last bit, so terms are added in order, and a distance is squared after its root is taken.
+    Ties depend on the last bit, so terms are added in order, and each distance is rounded before its square.
     """
     total = full(0.0, LANES)
     for step in range(length):

@@ -1,4 +1,4 @@
-"""Scoring a candidate of one aspect. It needs no ranks, and its split is the distance of the nearest negative."""
+"""A candidate of one aspect. It needs no ranks, and its split is the nearest negative's distance."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from wayprint.runtime.vectors import bits, full, load, minimum, smallest, sqrt, 
 def score_single(
     source: Points, arena: Arena, candidate: Candidate, floor: float, distances: Any, split: Any
 ) -> tuple[int, int]:
-    """Write the split, and return the positives and negatives that it covers; none if the floor is not beaten.
+    """Write the split, and count the positives and negatives that it covers, if that beats the floor.
 
     Nothing beyond the nearest negative so far matters, so one block of negatives goes before the positives.
     """

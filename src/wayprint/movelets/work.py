@@ -16,7 +16,7 @@ from wayprint.movelets.bound import MOST_POSITIVES
 from wayprint.movelets.lanes import LANES
 from wayprint.movelets.plan import Plan
 from wayprint.movelets.points import PLANE
-from wayprint.runtime.errors import InputError, notify
+from wayprint.runtime.errors import InputError, counted, notify
 
 # Default budgets. That of "auto" grows with the tracks: more points of the same few mostly repeat themselves.
 EXACT_BUDGET = 1800.0
@@ -24,7 +24,7 @@ BUDGET_A_TRACK, LEAST_BUDGET, MOST_BUDGET = 0.1, 20.0, 300.0
 BOUNDED_SHARE = 0.25
 
 _MOST_SETS, _LARGEST_DRAWN_SET = 63, 4
-_FEWEST_NEGATIVES = 4 * LANES
+_FEWEST_NEGATIVES, _FEWEST_STARTS = 4 * LANES, 20
 _MOST_MATCHES = 2e7
 _NANOSECONDS_TO_MATCH_A_POINT = 0.2
 
@@ -41,8 +41,8 @@ def choose_plan(problem: Problem, exact: Plan, search: str, budget: float | None
     if search == "auto":
         notify(
             "bounded_search",
-            f"The exact movelet search would take about {_spelled(needed)} of processor time, so a bounded one "
-            f"scores a sample in about {_spelled(bounded)}. Raise budget, or set search=exact.",
+            f"The exact movelet search would take about {_spelled(needed)} of processor time, so a bounded "
+            f"one scores a sample in about {_spelled(bounded)}. Raise budget, or set search=exact.",
         )
     return _bounded(problem, exact, bounded, seed)
 
@@ -57,40 +57,42 @@ def _check_feasible(problem: Problem, plan: Plan, budget: float) -> None:
     fitting = next((option for option in smaller if total_work(problem, option) <= budget), None)
     settings = fitting and f"max_aspects={fitting.max_aspects} with max_length={fitting.lengths[-1]}, or "
     raise InputError(
-        f"An exact movelet search of {problem.offsets[-1]:,} points in {problem.aspects} aspects would take about "
-        f"{_spelled(needed)} of processor time, and the budget is {_spelled(budget)}. These would fit: "
-        f"{settings or ''}search=bounded. To run it all the same, set budget={needed * 1.1:.2g} and a checkpoint."
+        f"An exact movelet search of {counted(int(problem.offsets[-1]), 'point')} in "
+        f"{counted(problem.aspects, 'aspect')} would take about {_spelled(needed)} of processor time, and "
+        f"the budget is {_spelled(budget)}. These would fit: {settings or ''}search=bounded. To run it all "
+        f"the same, set budget={needed * 1.1:.2g} and a checkpoint."
     )
 
 
 def _bounded(problem: Problem, exact: Plan, budget: float, seed: int) -> Plan:
-    """Give up the least useful first: most long windows and large sets, then negatives and starts alike."""
+    """Give up the least useful first: long windows and large sets, then starts, and only then negatives."""
+    classes, points = len(problem.sizes), int(problem.offsets[-1])
     plan = replace(exact, sets=_MOST_SETS, positives=MOST_POSITIVES, stretch=problem.longest, seed=seed)
+    plan = replace(plan, lengths=exact.lengths[:2] + exact.lengths[3:4])
     if sum(exact.set_counts(problem.aspects)) > _MOST_SETS:
         plan = replace(plan, max_aspects=min(plan.max_aspects, _LARGEST_DRAWN_SET))
-    plan = replace(
-        plan, lengths=tuple(n for place, n in enumerate(plan.lengths, 1) if place.bit_count() == 1)
-    )
-    points, tracks = int(problem.offsets[-1]), len(problem.lengths)
     # Each movelet is then matched with every point, and about half of its class will hold it.
     matchable = budget * 1e9 / (_NANOSECONDS_TO_MATCH_A_POINT * points)
-    most = min(points, matchable, 2 * _MOST_MATCHES / _class_size(problem))
-    for share in 0.9 ** np.arange(200):
-        negatives = max(_FEWEST_NEGATIVES, round(share * tracks / LANES) * LANES)
-        plan = replace(plan, negatives=negatives, starts=math.ceil(min(most, share * points)))
-        if total_work(problem, plan) <= budget:
-            break
-    return plan
+    starts = min(points, matchable, 2 * _MOST_MATCHES / _class_size(problem))
+    negatives = min(len(problem.lengths), 4096.0 + 16 * classes)
+    while True:
+        plan = replace(plan, starts=math.ceil(starts), negatives=max(round(negatives), _FEWEST_NEGATIVES))
+        if starts <= _FEWEST_STARTS or total_work(problem, plan) <= budget:
+            return plan
+        if starts < 1000 + 20 * classes:
+            negatives *= 0.95
+        starts *= 0.95
 
 
 def total_work(problem: Problem, plan: Plan) -> float:
-    counts = np.bincount(problem.lengths)
-    starts = np.append(
-        np.cumsum(np.cumsum(counts[::-1]))[::-1], 0
-    )  # how many windows there are of each length
-    windows = starts[np.minimum(plan.lengths, len(counts))]
-    share = min(1.0, (plan.starts or math.inf) / max(windows[0], 1))
-    return float(share * windows @ _window_work(problem, plan))
+    """That of the windows, and of laying the tracks out in lanes for each class."""
+    tracks, counts = len(problem.lengths), np.bincount(problem.lengths)
+    by_length = np.append(np.cumsum(np.cumsum(counts[::-1]))[::-1], 0)
+    windows = by_length[np.minimum(plan.lengths, len(counts))]
+    starts = min(windows[0], plan.starts or math.inf)
+    rows = _block_lengths(problem, min(tracks, plan.negatives or tracks), plan.stretch).sum()
+    layouts = min(len(problem.sizes), starts) * (5e5 + 400 * rows * len(problem.points.values))
+    return float(starts / max(windows[0], 1) * windows @ _window_work(problem, plan) + 1e-9 * layouts)
 
 
 def work_by_start(problem: Problem, plan: Plan, starts: NDArray[np.int64]) -> NDArray[np.float64]:
