@@ -13,13 +13,16 @@ from distributed import Client, LocalCluster
 
 import wayprint as wp
 from wayprint.runtime.blocks import progress, run_blocks
+from wayprint.runtime.cluster import Shared, sent
 
 
 @pytest.fixture(scope="module")
 def cluster():
     with (
         dask.config.set({"distributed.comm.timeouts.connect": "10s"}),  # how long a dead worker is called
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as cluster,
     ):
         yield cluster
 
@@ -59,6 +62,14 @@ def test_both_workers_work_and_the_data_reaches_each_once(client, tmp_path):
     workers = set(client.run(os.getpid).values())
     assert used == workers
     assert sorted(pid for pid in map(int, log.read_text().split()) if pid in workers) == sorted(workers)
+
+
+def test_idle_workers_keep_their_copy_until_the_run_ends(client):
+    with sent(client, Shared({"numbers": np.arange(9)})) as future:
+        time.sleep(0.5)
+        client.amm.run_once()
+        time.sleep(0.5)
+        assert len(client.who_has([future])[future.key]) == 2
 
 
 def routines(count=240):
@@ -106,20 +117,6 @@ def slow_square(block, numbers):
     return numbers[block] ** 2
 
 
-@pytest.mark.parametrize("victims", [1, 2])
-def test_killing_workers_changes_nothing(client, victims):
-    pids = list(client.run(os.getpid).values())[:victims]
-
-    def kill(task, done, total):
-        for pid in pids if done == 5 else ():
-            os.kill(pid, signal.SIGKILL)
-
-    with joblib.parallel_config(backend="dask"), progress(kill):
-        squares = list(run_blocks(slow_square, range(100), task="t", numbers=np.arange(100)))
-    assert squares == [n * n for n in range(100)]
-    assert not set(pids) & set(client.run(os.getpid).values())
-
-
 def refuse(block):
     raise wp.InputError(f"block {block} is bad")
 
@@ -127,15 +124,6 @@ def refuse(block):
 def test_an_error_on_a_worker_is_the_same_error_here(client):
     with joblib.parallel_config(backend="dask"), pytest.raises(wp.InputError, match="is bad"):
         list(run_blocks(refuse, range(4), task="t"))
-
-
-def test_a_block_that_kills_every_worker_is_an_error(client):
-    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
-    try:
-        with joblib.parallel_config(backend="dask"), pytest.raises(wp.InputError, match="KilledWorker"):
-            list(run_blocks(os._exit, [1, 1], task="t"))
-    finally:
-        client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 3))
 
 
 def test_losing_the_scheduler_is_an_error(client):
@@ -163,3 +151,24 @@ def test_an_unreachable_scheduler_is_a_clear_error(command):
         done = command("features", "trips.csv", "--scheduler", address)
     assert done.status == 2
     assert f"Could not reach a Dask scheduler at {address}" in done.err
+
+
+# These come last, since they leave the cluster the worse.
+@pytest.mark.parametrize("victims", [1, 2])
+def test_killing_workers_changes_nothing(client, victims):
+    pids = list(client.run(os.getpid).values())[:victims]
+
+    def kill(task, done, total):
+        for pid in pids if done == 5 else ():
+            os.kill(pid, signal.SIGKILL)
+
+    with joblib.parallel_config(backend="dask"), progress(kill):
+        squares = list(run_blocks(slow_square, range(100), task="t", numbers=np.arange(100)))
+    assert squares == [n * n for n in range(100)]
+    assert not set(pids) & set(client.run(os.getpid).values())
+
+
+def test_a_block_that_kills_every_worker_is_an_error(client):
+    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+    with joblib.parallel_config(backend="dask"), pytest.raises(wp.InputError, match="KilledWorker"):
+        list(run_blocks(os._exit, [1, 1], task="t"))

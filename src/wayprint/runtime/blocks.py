@@ -131,10 +131,16 @@ def run_blocks(
 
 
 def _in_parallel(function: Any, blocks: Sequence[Any], shared: cluster.Shared, workers: int) -> Any:
-    run, backend = _Run(), None
-    if on_cluster():
-        backend = cluster.reporting_failures(get_active_backend()[0])
-        shared = cluster.send(backend.client, shared)
+    if not on_cluster():
+        yield from _dispatch(function, blocks, shared, workers)
+        return
+    backend = cluster.reporting_failures(get_active_backend()[0])
+    with cluster.sent(backend.client, shared) as future:
+        yield from _dispatch(function, blocks, future, workers, backend)
+
+
+def _dispatch(function: Any, blocks: Sequence[Any], shared: Any, workers: int, backend: Any = None) -> Any:
+    run = _Run()
     parallel = joblib.Parallel(
         workers, backend, prefer="threads", return_as="generator", batch_size=1, pre_dispatch="4*n_jobs"
     )

@@ -22,8 +22,9 @@ class Shared:
         self.values = values
 
 
-def send(client: Any, shared: Shared) -> Any:
-    """Put the data on every worker once, and return what stands for it in a task.
+@contextmanager
+def sent(client: Any, shared: Shared) -> Iterator[Any]:
+    """Put the data on every worker once, keep it there, and yield what stands for it in a task.
 
     It is the result of a task, so the scheduler can make it again. Scattered data dies with its workers.
     """
@@ -32,8 +33,14 @@ def send(client: Any, shared: Shared) -> Any:
         future = client.submit(_identity, shared, pure=False)
     if (error := future.exception()) is not None:
         raise lost(error)
-    client.replicate(future)
-    return future
+    # Dask drops a spare copy unless a task waits for it. These wait for good, as no worker has the resource.
+    keepers = client.map(_identity, [future] * len(client.nthreads()), pure=False, resources={"wayprint": 1})
+    try:
+        client.replicate(future)
+        yield future
+    finally:
+        for keeper in keepers:
+            keeper.release()
 
 
 def reporting_failures(backend: Any) -> Any:
