@@ -3,7 +3,10 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from wayprint.auto.ranks import Ranks
+from wayprint.auto.ridge import KernelRidge
 from wayprint.explanation.attribution import each_alone, effects_of_swaps, in_turn
+from wayprint.explanation.kernels import kernel_effects
 from wayprint.explanation.reasoning import NEVER, Case, Clues, with_runner_up
 from wayprint.explanation.results import Evidence
 
@@ -49,6 +52,16 @@ def test_each_alone_is_the_fall_without_that_player():
     found = effects_of_swaps(tangled, TABLE, [(BLANK, each_alone(4))], PLAYERS, PAIRS)
     falls = [lead(tangled, range(4)) - lead(tangled, np.delete(range(4), gone)) for gone in range(4)]
     assert found == pytest.approx(np.transpose(falls))
+
+
+def test_the_shortcut_for_kernels_equals_asking_them():
+    random = np.random.default_rng(1)
+    centres, coefficients = random.integers(256, size=(9, 5), dtype=np.uint8), random.normal(size=(9, 6))
+    ridge = KernelRidge(Ranks.of(TABLE, 4), random.uniform(0.002, 0.01, 5), centres, coefficients)
+    pairs = np.array([[0, 1], [5, 3], [3, 0], [1, 0], [0, 1], [3, 5]])
+    swaps = [(BLANK[classes], each_alone(4)) for classes in pairs.T]
+    asked = effects_of_swaps(ridge.scores, TABLE, swaps, PLAYERS, pairs)
+    assert kernel_effects(ridge, TABLE, BLANK, PLAYERS[0], pairs) == pytest.approx(asked, abs=1e-6)
 
 
 def test_evidence_is_ranked_merged_and_cut_short():

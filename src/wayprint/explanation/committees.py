@@ -8,11 +8,13 @@ import numpy as np
 
 from wayprint.auto import AutoClassifier
 from wayprint.auto.committee import Blocks
+from wayprint.auto.ridge import KernelRidge
 from wayprint.auto.tallies import Tally
 from wayprint.explanation import probing
 from wayprint.explanation.absences import Absences
 from wayprint.explanation.attribution import Indices, each_alone, effects_of_swaps, lead
 from wayprint.explanation.columns import columns_of
+from wayprint.explanation.kernels import kernel_effects
 from wayprint.explanation.moments import SIGNS, Moments
 from wayprint.explanation.phrases import class_names
 from wayprint.explanation.quoting import Quoting
@@ -63,6 +65,10 @@ class CommitteeReasoner(Reasoner):
         self.sheet = Sheet(columns, profiles, len(self.names), self.geographic)
         self.cuts = np.cumsum([len(profile.spread) for profile in profiles], dtype=np.int64)[:-1]
         self.tallies: list[Tally] = [sources[k].reader for k in counting]
+        # The typical track of each class, on which no voter has an opinion.
+        self.typical = self._blocks(
+            self.sheet.typical, [np.broadcast_to(np.float32(0), (len(self.names),) * 2)] * len(self.voting)
+        )
         self.absences = Absences(self.committee, model.schema_, self.names)
         # A tally's topic of motion, if it has one, and the tallies that have more than that to say.
         self.homes, self.cited = dict[int, int](), list[int]()
@@ -79,9 +85,6 @@ class CommitteeReasoner(Reasoner):
         parts |= zip(self.voting, votes, strict=True)
         return [parts[k] for k in range(len(parts))]
 
-    def _abstaining(self, table: Floats) -> Blocks:
-        return self._blocks(table, [np.zeros((len(table), len(self.names)), np.float32)] * len(self.voting))
-
     def _table(self, blocks: Blocks, n_rows: int) -> Floats:
         return np.hstack([np.empty((n_rows, 0)), *(blocks[k] for k in self.named)])
 
@@ -90,16 +93,17 @@ class CommitteeReasoner(Reasoner):
         n_topics = len(self.sheet.topics)
         votes = [np.full(len(self.names), n_topics + k) for k in range(len(self.voting))]
         players = self._blocks(self.sheet.topic_of, votes)
-        stand_ins = [self._abstaining(self.sheet.typical[classes]) for classes in pairs.T]
         total = np.zeros((len(pairs), n_topics + len(votes)))
         for expert in self.committee.experts:
-            own, table, *others = (
-                np.hstack([b[k] for k in expert.sources]) for b in (players, blocks, *stand_ins)
-            )
-            present, own = np.unique(own, return_inverse=True)
-            swaps = [(other, each_alone(len(present))) for other in others]
-            score = partial(_expert_scores, expert, [len(players[k]) for k in expert.sources])
-            total[:, present] += expert.weight * effects_of_swaps(score, table, swaps, own[None], pairs)
+            present, own = np.unique(expert.table(players), return_inverse=True)
+            table, stand_ins = expert.table(blocks), expert.table(self.typical)
+            if isinstance(expert.learner, KernelRidge):
+                found = kernel_effects(expert.learner, table, stand_ins, own, pairs)
+            else:
+                swaps = [(stand_ins[classes], each_alone(len(present))) for classes in pairs.T]
+                score = partial(_expert_scores, expert, [len(players[k]) for k in expert.sources])
+                found = effects_of_swaps(score, table, swaps, own[None], pairs)
+            total[:, present] += expert.weight * found
         return total[:, :n_topics], total[:, n_topics:]
 
     def costs(self, tracks: Trajectories) -> Any:
@@ -169,7 +173,7 @@ class CommitteeReasoner(Reasoner):
 
     def describe(self, training: Trajectories | None) -> Case:
         table, classes = self.sheet.typical, np.arange(len(self.names))
-        blocks = self._abstaining(table)
+        blocks = self.typical
         pairs = with_runner_up(classes, self.committee.logits(blocks, len(classes)))
         topics = self._effects(blocks, pairs)[0].clip(min=0) * self.sheet.known[:, None]
         quoting = Quoting(self.sheet, table, pairs, self.names, None)

@@ -66,7 +66,7 @@ class Case(NamedTuple):
                     key = one.points if one.kind == "aspect" and one.points else one.text
                     if twin := found.get(key):  # the same words, or other aspects of the same points
                         one = replace(twin, features=twin.features + one.features)
-                    found[key] = replace(one, weight=round(one.weight + own[clue], 4))
+                    found[key] = Evidence(**vars(one) | {"weight": round(one.weight + own[clue], 4)})
             return sorted(found.values(), key=lambda one: -abs(one.weight))
 
         orders = np.argsort(-shares, axis=1, kind="stable").tolist()
