@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from sklearn.compose import ColumnTransformer
 
 import wayprint as wp
 from benchmarks.common import print_header, print_row
@@ -42,6 +43,12 @@ _LEAKS = [
     ("Geolife", BEST["Geolife"], "each recording's windows together", "groups", as_plane),
     (MODES_SET, BEST[MODES_SET], "each user's trips together", "groups", as_plane),
 ]
+_WORSE_ON_CHARACTERS = [
+    ("Rand v_Q", "LSVM"),
+    ("Rand v_Q", "RF"),
+    ("distance: Hausdorff", "KNN"),
+    ("distance: LCSS", "KNN"),
+]
 
 
 def defaults(study, options):
@@ -67,31 +74,29 @@ def leaks(study, options):
 
 
 def differences(study, options):
-    """Two causes of differences from the paper: its EDR, and the half of Characters that we lack."""
-    print_header("set", "method", "published", "ours", "change", "error then")
+    """Causes of differences from the paper: its EDR, the half of Characters that we lack, and jerk."""
+    print_header("set", "method", "published", "ours", "change", "error then", "splits")
     for name in ("Car-Bus", "Characters", "T-drive"):
         key = "distance: EDR", "KNN"
         model = wp.NeighborsClassifier(partial(_authors_edr, eps=method(name, *key).eps), n_neighbors=5)
         before, after = study.published_method(name, *key), study.errors("authors' EDR", model, name)
-        print_row(
-            name,
-            "EDR",
-            _published(name, key),
-            percent(before.mean()),
-            "the authors' EDR",
-            percent(after.mean()),
-        )
+        _compare(name, key, before, "the authors' EDR", after)
     halves = {f"half of {pair}": strokes[::2] for pair, strokes in tasks("Characters").items()}
-    for key in (
-        ("Rand v_Q", "LSVM"),
-        ("Rand v_Q", "RF"),
-        ("distance: Hausdorff", "KNN"),
-        ("distance: LCSS", "KNN"),
-    ):
-        before, after = (
-            percent(study.published_method("Characters", *key, of=of).mean()) for of in (None, halves)
-        )
-        print_row("Characters", ", ".join(key), _published("Characters", key), before, "halved again", after)
+    for key in _WORSE_ON_CHARACTERS:
+        before, after = (study.published_method("Characters", *key, of=of) for of in (None, halves))
+        _compare("Characters", key, before, "halved again", after)
+    key = "Physical only", "KNN"
+    model = method(MODES_SET, *key)
+    model.steps.insert(1, ("three", ColumnTransformer([("first", "passthrough", [0, 1, 2])])))
+    before, after = study.published_method(MODES_SET, *key), study.errors("no jerk", model, MODES_SET)
+    _compare(MODES_SET, key, before, "without jerk", after)
+
+
+def _compare(name, key, before, change, after):
+    """Both errors are over the same splits."""
+    count = min(before.shape[1], after.shape[1])
+    before, after = (percent(errors[:, :count].mean()) for errors in (before, after))
+    print_row(name, ", ".join(key), _published(name, key), before, change, after, count)
 
 
 def _authors_edr(a, b, eps):
