@@ -82,10 +82,13 @@ def test_a_near_copy_is_the_most_similar_track_but_a_track_is_not_its_own():
 
 def test_neighbours_list_their_own_tracks_and_the_nearest_other_class():
     lanes = [[(0, y), (9, y)] for y in [*np.linspace(0, 1, 30), 90, 50]]
-    model = wp.NeighborsClassifier("frechet", 3).fit(lanes, ["near"] * 30 + ["a far one", "the next"])
+    model = wp.NeighborsClassifier("dtw", 3).fit(lanes, ["near"] * 30 + ["a far one", "the next"])
     (one,) = wp.explain(model, [[(0, -1), (9, -1)]])
     assert (one.predicted, one.runner_up) == ("near", "the next")
-    assert (one.similar[0].index, one.similar[0].distance) == (0, 1.0)
+    assert (one.similar[0].index, one.similar[0].distance) == (
+        0,
+        wp.distance([(0, -1), (9, -1)], lanes[0], "dtw"),
+    )
     assert one.evidence[0].text.startswith("all its 3 nearest training tracks are near")
 
 

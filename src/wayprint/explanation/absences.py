@@ -77,11 +77,13 @@ class Absences:
         said, share = token_in_words(tally.view, visits, int(holds.argmax())), tally.percents[entry] / 100
         claim = f"never has {said['text']}"
         if "place" in said:
-            size = spell(said["radius"], "length", geographic)
-            claim = f"does not pass the {size} cell around {spell_place(*said['place'], geographic)}"
+            size, (x, y) = spell(said["radius"], "length", geographic), said["place"]
+            claim = f"does not pass the {size} cell around {spell_place(x, y, geographic)}"
         shares = share, share - probing.margins(tally, len(self.names))[entry]
-        text = f"{claim}, {as_they_do(shares, (self.names[code], the_rest(self.names, code)), 'which')}"
-        return Evidence(**said | {"text": text}, features=(title(tally.view, self.traits, geographic),))
+        said["text"] = (
+            f"{claim}, {as_they_do(shares, (self.names[code], the_rest(self.names, code)), 'which')}"
+        )
+        return Evidence(**said, features=(title(tally.view, self.traits, geographic),))
 
 
 def _key(tally: Tally, entry: int) -> Any:

@@ -113,7 +113,9 @@ class CommitteeReasoner(Reasoner):
         blocks = self.committee.measure(tracks)
         pairs = with_runner_up(probabilities.argmax(axis=1), probabilities)
         topics, votes = self._effects(blocks, pairs)
-        tallies, says = np.split(votes, [len(self.tallies)], axis=1)
+        leads = np.array([lead(blocks[k], pairs) for k in self.voting]).T.reshape(votes.shape)
+        # A learner may take a vote for one class as a sign of the other, which no sentence could defend.
+        tallies, says = np.split(votes * (votes * leads > 0), [len(self.tallies)], axis=1)
         quoting = Quoting(self.sheet, self._table(blocks, len(tracks)), pairs, self.names, tracks)
         inputs = self._pass_on_motion(tallies, topics, quoting)
 
@@ -125,8 +127,7 @@ class CommitteeReasoner(Reasoner):
         voices = [Voice(reader, tracks, self.names) for reader in self.voices]
         clues.append(heard(voices, says, topics, self.sheet, pairs))
         if self.cited:
-            leads = np.column_stack([lead(blocks[self.voting[k]], pairs) for k in self.cited])
-            gains = (tallies[:, self.cited] * leads / (np.square(leads) + 1e-4)).clip(min=0)
+            gains = tallies[:, self.cited] * leads[:, self.cited] / (np.square(leads[:, self.cited]) + 1e-4)
             visits = self.committee.visit(tracks)
             moments = Moments([self.tallies[k] for k in self.cited], visits, gains, pairs, self.names)
             clues.append(self._absorbing(moments, topics, quoting.clarity(topics)))

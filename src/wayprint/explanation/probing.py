@@ -52,9 +52,12 @@ def probes(tally: Tally, traits: list[Trait], schema: Schema) -> Visits | None:
         series = places if values.ndim == 2 else given.setdefault(trait.subject, np.zeros((count, length)))
         series[:, -1 - lag] = values[chosen]
     aspects = {trait.aspect: trait for trait, _ in parts if trait.source == "aspect"}
+    nothing = np.full(count, None)
     tracks = Trajectories(
         np.arange(count + 1) * length,
-        **dict.fromkeys(("ids", "labels", "groups"), np.full(count, None)),
+        ids=nothing,
+        labels=nothing,
+        groups=nothing,
         x=places[..., 0].ravel(),
         y=places[..., 1].ravel(),
         geographic=schema.geographic,
