@@ -30,6 +30,7 @@ FEATURES = {
 }
 CLASSIFIERS = {
     "auto": lambda: wp.AutoClassifier(random_state=0),
+    "thorough": lambda: wp.AutoClassifier("thorough", random_state=0),
     "neighbors": lambda: wp.NeighborsClassifier(metric="dtw"),
     "neighbors by landmarks": lambda: wp.NeighborsClassifier(metric="landmark", random_state=0),
     "movelets": lambda: wp.MoveletClassifier(max_length=2, random_state=0),

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 import wayprint as wp
 from tests.models import CLASSIFIERS, FEATURES, MODELS, NEW, TRAINING, fitted, output
+from wayprint.trajectories import Aspect
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -73,3 +74,10 @@ def test_a_grid_search_runs_over_a_pipeline(city):
     search = GridSearchCV(pipeline, {"forest__max_depth": [1, 8]}, cv=2, error_score="raise")
     assert search.fit(city, city.labels).best_score_ > 0.6
     assert set(search.predict(city)) == set(city.labels)
+
+
+@pytest.mark.parametrize("name", ["auto", "movelets", "aspects"])
+def test_an_aspect_of_another_kind_is_refused(name):
+    numbers = Aspect("poi", "numeric", NEW.aspects[0].values)
+    with pytest.raises(wp.InputError, match="'poi'"):
+        output(fitted(name), NEW.replace(aspects=(numbers, *NEW.aspects[1:])))

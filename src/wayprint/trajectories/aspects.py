@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.runtime.errors import check_choice
+from wayprint.runtime.errors import InputError, check_choice
 from wayprint.runtime.state import expect, stored
 
 KINDS = ("numeric", "nominal", "weekday", "clock")
@@ -57,6 +57,11 @@ class Aspect:
         """Nominal values as positions in other categories: -1 where they lack the value, NaN if missing."""
         if categories == self.categories:
             return self.values
+        if self.kind != "nominal":
+            raise InputError(
+                f"The aspect {self.name!r} is {self.kind} here, but the model learned it as nominal. Read "
+                "the tracks with like=model."
+            )
         codes, position = np.nan_to_num(self.values, nan=-1).astype(np.int64), _positions(categories)
         table, used = np.full(len(self.categories) + 1, np.nan), np.zeros(len(self.categories) + 1, bool)
         used[codes] = True
