@@ -14,7 +14,7 @@ from wayprint.auto.ranks import Ranks
 from wayprint.auto.trial import Trial
 from wayprint.learners.base import Floats
 from wayprint.runtime.blocks import report_progress, run_blocks
-from wayprint.runtime.kernels import kernel
+from wayprint.runtime.kernels import inline, kernel, uncounted_kernel
 from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.runtime.vectors import full, load, store
 
@@ -22,7 +22,7 @@ BINS, LANES = 32, 8
 PENALTY, TRIED, DEPTH = 6.0, 16, 6
 # The learning rate times the most rounds: with fewer rounds, steps are longer.
 _REACH = 42.0
-_MOST_ROWS = 12_000
+_MOST_ROWS, _ROWS_A_BLOCK = 12_000, 2048
 _TASK = "Adding trees"
 
 
@@ -71,7 +71,11 @@ class Boosting:
 
 def _binned(ranks: Ranks, table: NDArray[Any]) -> NDArray[np.uint8]:
     """(columns, rows). Bin 0 is for missing values."""
-    return np.ascontiguousarray((ranks(table, -1 / 30) * 30.99 + 1.001).clip(0).astype(np.uint8).T)
+    bins = np.empty(table.shape[::-1], np.uint8)
+    for start in range(0, len(table), _ROWS_A_BLOCK):
+        rows = slice(start, start + _ROWS_A_BLOCK)
+        bins[:, rows] = (ranks(table[rows], -1 / (BINS - 2)) * (BINS - 1.01) + 1.001).clip(0).T
+    return bins
 
 
 def _boost(
@@ -172,25 +176,30 @@ def _choose_splits(
             leaf[i] |= np.int64(bins[columns[level], rows[i]] > cuts[level]) << level
 
 
-@kernel
+@inline
+def _leaf(bins: Any, columns: Any, cuts: Any, row: int) -> int:
+    leaf = 0
+    for level in range(len(columns)):
+        leaf |= int(bins[columns[level], row] > cuts[level]) << level
+    return leaf
+
+
+@uncounted_kernel
 def _sum_leaves(
     bins: Any, columns: Any, cuts: Any, slopes: Any, curvature: Any, sums: Any, totals: Any
 ) -> None:
     for row in range(len(slopes)):
-        leaf = 0
-        for level in range(len(columns)):
-            leaf |= np.int64(bins[columns[level], row] > cuts[level]) << level
+        leaf = _leaf(bins, columns, cuts, row)
         for k in range(slopes.shape[1]):
             sums[leaf, k] += slopes[row, k]
             totals[leaf, k] += curvature[row, k]
 
 
-@kernel
+@uncounted_kernel
 def _add_trees(bins: Any, columns: Any, cuts: Any, leaves: Any, scores: Any) -> None:
     for tree in range(len(columns)):
+        asked, limits = columns[tree], cuts[tree]
         for row in range(len(scores)):
-            leaf = 0
-            for level in range(columns.shape[1]):
-                leaf |= np.int64(bins[columns[tree, level], row] > cuts[tree, level]) << level
+            leaf = _leaf(bins, asked, limits, row)
             for k in range(scores.shape[1]):
                 scores[row, k] += leaves[tree, leaf, k]

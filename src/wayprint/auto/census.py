@@ -133,9 +133,9 @@ def _count(
                         lift *= holders[fold, entry] * per_track[fold, classes[entry]]
                     lifts[fold, entry] = lift
         for i in range(first, stop):
-            row, fold = np.uint64(row_of[tracks[i]]), np.uint64(folds[tracks[i]])
+            row, own = np.uint64(row_of[tracks[i]]), np.uint64(folds[tracks[i]])
             for entry in range(np.uint64(size if row_of[tracks[i]] >= 0 else 0)):
-                scores[row, np.uint64(classes[entry])] += np.float32(weights[i]) * lifts[fold, entry]
+                scores[row, np.uint64(classes[entry])] += np.float32(weights[i]) * lifts[own, entry]
         for entry in range(size if len(kept) else 0):
             kept[written] = lifts[whole, entry]
             written += 1

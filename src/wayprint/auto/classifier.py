@@ -26,7 +26,7 @@ _TELLING_FAMILIES = ("places", "aspects", "neighbors", "movelets")
 
 @stored("auto.AutoClassifier")
 class AutoClassifier(TrackClassifier):
-    """Classify tracks by whatever tells their classes apart: motion, places, shape, patterns or aspects.
+    """Classify tracks by whatever tells their classes apart: motion, places, shape, aspects and more.
 
     It builds the families of features that the data allows, and trains several experts on them. Each is
     scored on training tracks that it has not seen, with groups and identical tracks held out together.
@@ -36,6 +36,7 @@ class AutoClassifier(TrackClassifier):
     ----------
     effort : {"quick", "normal", "thorough"}
         How much work to do. It counts work, not seconds, so results do not depend on the machine's speed.
+        Only ``"thorough"`` searches for movelets.
     random_state : int, optional
     n_jobs : int, optional
         Threads; all cores by default. Results do not depend on it.
@@ -43,8 +44,9 @@ class AutoClassifier(TrackClassifier):
     Attributes
     ----------
     families_ : dict
-        Each family's share in the model's decisions, largest first. The shares add up to 1, unless the
-        model found nothing to go by.
+        Each family's share in the model's decisions, largest first: ``motion``, ``places``, ``shape``,
+        ``patterns``, ``aspects``, ``neighbors`` and ``movelets``. The shares add up to 1, unless the model
+        found nothing to go by.
     committee_ : Committee
         The sources of evidence, and the experts that read them.
     spare_ : Committee or None

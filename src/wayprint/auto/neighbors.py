@@ -107,7 +107,8 @@ class Neighbors:
         weights /= np.maximum(weights.sum(axis=2, keepdims=True), 1)
         count = weights.size // VOTERS
         cells = classes.reshape(count, VOTERS) + np.arange(count)[:, None] * n_classes
-        return np.bincount(cells.ravel(), weights.ravel(), count * n_classes).reshape(*reach.shape[:2], -1)
+        votes: Any = np.bincount(cells.ravel(), weights.ravel(), count * n_classes)
+        return votes.reshape(*reach.shape[:2], n_classes)
 
     def check(self, schema: Schema, n_classes: int) -> None:
         expect(self.likeness in _LIKENESSES and schema.has_position and 0 < self.scale < np.inf, "neighbours")

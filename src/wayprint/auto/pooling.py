@@ -79,6 +79,11 @@ class Pool:
             options = {"maxiter": _STEPS, "ftol": 1e-4, "gtol": 1e-3}
             point = minimize(problem, point, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
             report_progress(_TASK, 1, 1)
+        else:  # nothing says how far the experts favour large classes, so none is favoured
+            logits = (weights @ problem.flat).reshape(len(trial.truth), -1)
+            point[count + 1 :] = -np.average(
+                logits, axis=0, weights=1 / np.bincount(trial.truth)[trial.truth]
+            )
         weights, bias = point[:count], problem.bias(point[count:])
         credits = weights * problem.supports
         return cls(weights, problem.factors, bias, credits, problem.truth, *problem.predict(weights, bias))

@@ -4,7 +4,7 @@ With more tracks than centres it is Nyström's approximation, whose cost is line
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,7 @@ class KernelRidge:
             "columns": blocks,
         }
         sums = list(run_blocks(_sums, parts, trial=trial, **shared))
-        squares, products = (sum(part) for part in zip(*sums, strict=True))
+        squares, products = (reduce(np.add, part) for part in zip(*sums, strict=True))
         squares += PENALTY * (model.similarities(table) + 1e-3 * np.eye(len(points)))
         folds = [(test, *own) for (_, test), own in zip(trial.splits, sums, strict=False)]
         scores = np.vstack(list(run_blocks(_held_out, folds, squares=squares, products=products, **shared)))
@@ -97,7 +97,8 @@ def _scales(points: NDArray[np.uint8], widths: list[int], codes: NDArray[np.int6
     # The floor is high for few tracks, whose labels would otherwise flatter the validation scores.
     says = np.maximum(between - len(sizes), 0) + 0.02 * len(points) + 30
     says /= np.repeat(np.maximum(np.add.reduceat(spreads, np.cumsum([0, *widths[:-1]])), 1.0), widths)
-    return np.sqrt(GAMMA / 2 * says / max(says @ spreads, says.max()))
+    scales = np.sqrt(GAMMA / 2 * says / max(says @ spreads, says.max()))
+    return scales * (spreads > 0)  # a column that never varied would only move a track away from all centres
 
 
 def _sums(rows: Rows, model: KernelRidge, columns: list[NDArray[Any]], trial: Trial) -> tuple[Floats, Floats]:

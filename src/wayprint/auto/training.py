@@ -24,7 +24,7 @@ from wayprint.auto.trial import Trial, favouring_small_classes
 from wayprint.auto.views import families_of, find_views
 from wayprint.features.base import numeric_aspects
 from wayprint.features.ranges import aspect_traits, movement_traits
-from wayprint.features.traits import Visits
+from wayprint.features.traits import Trait, Visits
 from wayprint.learners import Forest
 from wayprint.runtime.blocks import run_blocks
 from wayprint.trajectories import Trajectories
@@ -32,7 +32,7 @@ from wayprint.trajectories.estimators import Schema
 from wayprint.trajectories.profile import Profile
 
 _SMALL_SET = 500
-_TRACKS_VISITED_IN_FULL, _FEWEST_VISITS = 2000, 32
+_TRACKS_VISITED_IN_FULL, _FEWEST_VISITS, _MOST_VISITS_IN_ALL = 2000, 32, 1_600_000
 _MOST_CLASSES_TO_BOOST, _MOST_VOTE_COLUMNS = 30, 120
 # Tallies of places come in many near copies, which together would outvote the one expert on ends.
 _SEATS = {"ends": 5, "trip": 1}
@@ -89,7 +89,7 @@ class Training:
         experts = [replace(self.candidates[k].expert, weight=weight) for k, weight in weights]
         sample = self._shuffled[: shares.MOST_TRACKS]
         blocks = [block[sample] if block.size else block for block in self.blocks]
-        whole = Committee(self.sources, experts, pool.bias, self._visits.traits, self._visits.most)
+        whole = Committee(self.sources, experts, pool.bias, self._traits, self._most_visits)
         families = shares.family_shares(whole, pool.credits, blocks, self.trial.codes[sample])
         return self._committee([expert for expert in experts if expert.weight > 0], pool.bias), families
 
@@ -104,22 +104,23 @@ class Training:
             sources.append(source)
         experts = [replace(expert, sources=tuple(map(used.index, expert.sources))) for expert in experts]
         needed = {k for source in sources if isinstance(source.reader, Tally) for k, _ in source.reader.view}
-        traits = [t if k in needed else replace(t, categories=()) for k, t in enumerate(self._visits.traits)]
-        return Committee(sources, experts, bias, traits, self._visits.most)
+        traits = [t if k in needed else replace(t, categories=()) for k, t in enumerate(self._traits)]
+        return Committee(sources, experts, bias, traits, self._most_visits)
 
     @cached_property
     def _shuffled(self) -> NDArray[np.int64]:
         return np.random.default_rng(self.seed).permutation(len(self.tracks))
 
     @cached_property
-    def _visits(self) -> Visits:
-        tracks = self.tracks
-        most = int(
-            np.clip(
-                self.effort.visits * _TRACKS_VISITED_IN_FULL / len(tracks), _FEWEST_VISITS, self.effort.visits
-            )
-        )
-        return Visits(tracks, movement_traits(tracks, self.schema.timed, most) + aspect_traits(tracks), most)
+    def _most_visits(self) -> int:
+        """The more tracks there are, the fewer points of each are read."""
+        count, most = len(self.tracks), self.effort.visits
+        fewest = min(_FEWEST_VISITS, _MOST_VISITS_IN_ALL // count)
+        return int(np.clip(most * _TRACKS_VISITED_IN_FULL / count, fewest, most))
+
+    @cached_property
+    def _traits(self) -> list[Trait]:
+        return movement_traits(self.tracks, self.schema.timed, self._most_visits) + aspect_traits(self.tracks)
 
     def _features(self) -> Iterator[tuple[str, Any]]:
         n_jobs = self.n_jobs
@@ -196,7 +197,7 @@ class Training:
             yield self._voter("neighbors", voters, tested, block, seats)
 
     def _tallies(self) -> Iterator[Candidate]:
-        visits = self._visits
+        visits = Visits(self.tracks, self._traits, self._most_visits)
         found = find_views(visits, self.trial, self.effort.search, self.n_jobs)
         stacked = _MOST_VOTE_COLUMNS // self.trial.n_classes if self.boosts else 0
         blocks = [(question, k < stacked) for k, question in enumerate(found)]

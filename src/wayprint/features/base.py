@@ -67,7 +67,7 @@ class MeasuredFeatures(TrackFeatures):
         return self._list_measures()
 
     def _begin_fit(self, X: Any) -> Trajectories:
-        vars(self).pop("_measures", None)
+        self.__dict__.pop("_measures", None)
         return super()._begin_fit(X)
 
     def _names(self) -> list[str]:

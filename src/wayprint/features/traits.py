@@ -96,7 +96,7 @@ class Visits:
     """Up to ``most`` evenly spread points of each track, and their traits, each worked out once."""
 
     def __init__(self, tracks: Trajectories, traits: list[Trait], most: int) -> None:
-        self.tracks, self.traits, self.most = tracks, traits, most
+        self.tracks, self.traits = tracks, traits
         self.lengths = np.minimum(tracks.lengths, most)
         self.owners = np.repeat(np.arange(len(tracks)), self.lengths)
         self.ordinals = np.arange(len(self.owners)) - offsets_of(self.lengths)[self.owners]
