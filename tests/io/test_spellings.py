@@ -200,9 +200,12 @@ def test_a_header_can_state_the_unit(tmp_path):
     assert read(save(tmp_path, "id,time (ms),x,y\n1,0,0,0\n1,250,1,1\n")).times.tolist() == [0, 0.25]
 
 
-def test_timedeltas_as_pandas_writes_them(tmp_path):
-    path = save(tmp_path, "id,time,x,y\n1,19675 days 00:00:01.500000,0,0\n1,19677 days 01:00:00,1,1\n")
-    assert (read(path).times - 19675 * 86400).tolist() == [1.5, 49 * 3600]
+@pytest.mark.parametrize(
+    "seconds", [[1.5, 49 * 3600], [0, 86400, 3 * 86400], [-5, 0.5], [1.7e9, 1.8e9], [0, 86000, 86500]]
+)
+def test_timedeltas_as_pandas_writes_them(tmp_path, seconds):
+    frame = wp.Trajectories.from_arrays([[(0, 0)] * len(seconds)], times=[seconds]).to_frame()
+    assert read(save(tmp_path, frame.to_csv(index=False))).times.tolist() == seconds
 
 
 @pytest.mark.parametrize(

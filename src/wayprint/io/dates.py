@@ -24,7 +24,7 @@ _SIXES, _HIGH_HALVES = np.uint64(0x0606060606060606), np.uint64(0xF0F0F0F0F0F0F0
 _NAMED_MONTH = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
 _TIME_OF_DAY = re.compile(r"((?<!\d)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?)", re.I)
 _HALF = re.compile(r"([ap])\. ?m\.", re.I)
-_DAYS = re.compile(r"^(\d{1,5}) days?,? (\d\d?):")  # as pandas writes a timedelta
+_DAYS = re.compile(r"(-?\d{1,6}) days?(?:,? \+?(\d\d?:.*))?")  # as pandas writes a timedelta
 _ZONE = re.compile(r"(UTC|GMT|\dZ$|:\d\d(\.\d+)? ?[+-]\d\d)")
 
 
@@ -47,20 +47,20 @@ def read_dates(cells: Cells, year_first: bool = False) -> Dates:
 def read_rarer(cells: Cells, dates: Dates, rows: NDArray[np.int64], year_first: bool) -> None:
     """Fill in those of the rows that have unusual spaces or digits, count days, or name their month."""
     words, codes = distinct(cells[rows])
-    words = [
-        _DAYS.sub(_as_hours, _HALF.sub(r"\1m", unicodedata.normalize("NFKC", word[:80]))) for word in words
-    ]
+    words = [_HALF.sub(r"\1m", unicodedata.normalize("NFKC", word[:80])) for word in words]
+    days = np.zeros(len(words))
+    for row, word in enumerate(words):
+        if duration := _DAYS.fullmatch(word):
+            days[row], words[row] = int(duration[1]), duration[2] or "0:00"
     found = read_dates(Cells.of(words), year_first)
+    found.seconds += DAY * days
+    found.month_first += DAY * days
     if named := [row for row, word in enumerate(words) if _NAMED_MONTH.search(word)]:
         seconds, kinds = _named_months([words[row] for row in named])
         found.seconds[named] = found.month_first[named] = seconds
         found.kinds[named] = np.where(np.isnan(seconds), OTHER, kinds)
     dates.seconds[rows], dates.month_first[rows] = found.seconds[codes], found.month_first[codes]
     dates.kinds[rows] = found.kinds[codes]
-
-
-def _as_hours(match: re.Match[str]) -> str:
-    return f"{int(match[1]) * 24 + int(match[2])}:"
 
 
 def _named_months(words: list[str]) -> tuple[NDArray[np.float64], NDArray[Any]]:
