@@ -7,10 +7,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from wayprint.runtime.vectors import Vector
+from wayprint.runtime.kernels import inline
+from wayprint.runtime.vectors import Vector, intrinsic, trailing_zeros
 
 LANES = 32
 
@@ -47,14 +47,10 @@ def count_lanes(_: Any, flags: Any) -> Any:
     return types.int64(flags), lambda context, builder, _, values: builder.ctpop(values[0])
 
 
-@intrinsic
-def first_lane(_: Any, flags: Any) -> Any:
-    """The lowest lane that is set in the ``bits`` of a mask, or 64."""
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.cttz(values[0], context.get_constant(types.boolean, False))
-
-    return types.int64(flags), generate
+@inline
+def first_lane(flags: Any) -> Any:
+    """The lowest lane that is set in the ``bits`` of a mask."""
+    return np.int64(trailing_zeros(flags))
 
 
 @intrinsic
@@ -66,9 +62,8 @@ def gather(_: Any, array: Any, start: Any, rows: Any) -> Any:
         data = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
         vector, number = context.get_value_type(result)(None), values[2].type.element
         for lane in map(number, range(rows.lanes)):
-            cell = builder.add(
-                builder.mul(builder.extract_element(values[2], lane), number(rows.lanes)), lane
-            )
+            row = builder.extract_element(values[2], lane)
+            cell = builder.add(builder.mul(row, number(rows.lanes)), lane)
             vector = builder.insert_element(vector, builder.load(builder.gep(data, [cell])), lane)
         return vector
 

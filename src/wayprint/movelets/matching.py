@@ -31,7 +31,9 @@ def locate(patterns: Patterns, values: Any, offsets: Any, n_jobs: int | None) ->
     count, blocks = len(patterns.thresholds), []
     if count == 0 or len(offsets) == 1:
         return sparse.csr_array((len(offsets) - 1, count), dtype=np.int32)
-    for first, stop in spans(np.diff(offsets), _POINTS_A_BLOCK):
+    for first, stop in spans(
+        np.diff(offsets).clip(min=16), _POINTS_A_BLOCK
+    ):  # few tracks keep the result small
         size = (
             int(4 * BLOCK_NANOSECONDS / (_NANOSECONDS_A_POINT * (offsets[stop] - offsets[first] + 100))) + 1
         )

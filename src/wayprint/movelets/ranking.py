@@ -79,21 +79,18 @@ def align(
         aspect = aspects[slot]
         if in_lanes and ranks.ready[aspect, block]:
             continue
-        keys, sums = ranks.keys[aspect, first:], matches.scratch[slot]
+        keys, places, sums = ranks.keys[aspect, first:], ranks.ranks[aspect, first:], matches.scratch[slot]
         if arena.small[aspect]:
             _small_sums(arena, source.kinds[aspect] == NOMINAL, aspect, point, length, first, cells, keys)
-            _count_ranks(
-                keys, np.int16, ranks.ranks[aspect, first:], cells, arena.codes[aspect, following:], 32
-            )
+            _count_ranks(keys, np.int16, places, cells, arena.codes[aspect, following:], 32)
         else:
             for at in range(0, cells, LANES):
                 # Read as a whole number, the NaN of padding is above infinity once it has no sign.
-                store(
-                    sums, at, abs(window_sums(source, aspect, point, length, arena.values, first + at, LANES))
-                )
-                store(keys, at, _keys_of(load(sums, at, LANES)))
+                total = abs(window_sums(source, aspect, point, length, arena.values, first + at, LANES))
+                store(sums, at, total)
+                store(keys, at, _keys_of(total))
             coming = arena.values[source.rows[aspect], following:]
-            _count_ranks(sums, np.int64, ranks.ranks[aspect, first:], cells if in_lanes else 0, coming, 8)
+            _count_ranks(sums, np.int64, places, cells if in_lanes else 0, coming, 8)
         ranks.ready[aspect, block] = True
     if in_lanes:
         _align_lanes(aspects, size, ranks, matches, block, first, cells)

@@ -97,6 +97,7 @@ def _scan(
                 need = max(2, int(floor * positives / (2 - floor)))
                 while quality(need, 0, positives) <= floor:
                     need += 1
+                # Align the positives, then more and more of the negatives, while there is hope.
                 alive, start, stop = positives, 0, blocks if positives > MOST_POSITIVES else own
                 while start < blocks and alive >= need:
                     for block in range(start, stop):
@@ -111,11 +112,8 @@ def _scan(
                 if alive >= need:
                     covered, wrong = find_split(source, arena, candidate, matches, need, split)
             if quality(covered, wrong, positives) > floor:
-                floor, counts[window, 0], counts[window, 1] = (
-                    quality(covered, wrong, positives),
-                    covered,
-                    wrong,
-                )
+                floor = quality(covered, wrong, positives)
+                counts[window, 0], counts[window, 1] = covered, wrong
                 for aspect in range(splits.shape[1]):
                     splits[window, aspect] = np.nan
                 for slot in range(size):

@@ -57,9 +57,7 @@ def select(found: NDArray[Any], offsets: NDArray[np.int64]) -> NDArray[Any]:
     sizes = (~np.isnan(found["thresholds"])).sum(axis=1)
     found = found[np.lexsort((found["point"], sizes, found["length"], -found["quality"], sources))]
     taken, kept = bytearray(int(offsets[-1])), []
-    for number, (point, length) in enumerate(
-        zip(found["point"].tolist(), found["length"].tolist(), strict=True)
-    ):
+    for number, (point, length) in enumerate(found[["point", "length"]].tolist()):
         if taken.find(1, point, point + length) < 0:
             taken[point : point + length] = b"\1" * length
             kept.append(number)

@@ -116,20 +116,17 @@ def _window_work(problem: Problem, plan: Plan) -> NDArray[np.float64]:
         longest = _block_lengths(problem, count, plan.stretch)
         rows = np.maximum(longest - lengths[:, None] + 1.0, 0)
         pairs = np.where(longest <= problem.longest, rows**2 / 2, 1000 * rows * slots / problem.aspects)
-        alone = (
-            (7 if longest.sum() < 20_000 else 14) * counts[0] * len(problem.points.values) / problem.aspects
-        )
-        by_row = alone + used * (3 * problem.aspects + term * lengths) + 1.2 * slots
-        by_block = (
-            20 * counts[0] + 100 * several + slots * positives * (0.7 if positives > MOST_POSITIVES else 0.2)
-        )
+        fetch = 7 if longest.sum() < 20_000 else 14  # from the cache, or from memory
+        singles = fetch * counts[0] * len(problem.points.values) / problem.aspects
+        by_row = singles + used * (3 * problem.aspects + term * lengths) + 1.2 * slots
+        splits = slots * positives * (0.7 if positives > MOST_POSITIVES else 0.2)
+        by_block = 20 * counts[0] + 100 * several + splits
         return by_row * rows.sum(axis=1) + used * pair * pairs.sum(axis=1) + by_block * len(longest)
 
     # The shortest windows have no floor to beat, and a large class prunes little.
     read = np.minimum(np.where(lengths == lengths[0], 0.6, 0.17) + 3 * positives / (positives + negatives), 1)
-    return 1e-9 * (
-        reading(positives) + read * reading(negatives) + 300 * sum(counts) + slots * problem.aspects
-    )
+    overhead = 300 * sum(counts) + slots * problem.aspects
+    return 1e-9 * (reading(positives) + read * reading(negatives) + overhead)
 
 
 def _class_size(problem: Problem) -> int:
