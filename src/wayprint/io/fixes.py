@@ -48,9 +48,11 @@ def read_logs(
     try:
         sizes = [file.stat().st_size for file in files]
         if max(sizes, default=0) > LARGEST_FILE:
-            raise InputError(f"{files[np.argmax(sizes)]} is over 1 GB, the limit for one log. Split it.")
+            raise InputError(
+                f"{files[sizes.index(max(sizes))]} is over 1 GB, the limit for one log. Split it."
+            )
         blocks = [files[start:stop] for start, stop in spans(np.multiply(sizes, _NANOSECONDS_A_BYTE))]
-        parts = list(run_blocks(_read_block, blocks, task="Reading", n_jobs=n_jobs, layout=layout))
+        parts = list(run_blocks(_read_block, blocks, task="Reading logs", n_jobs=n_jobs, layout=layout))
     except OSError as error:
         raise InputError(f"Could not read {error.filename}: {error.strerror}.") from None
     return concatenate([tracks for tracks, _ in parts]), np.concatenate([other for _, other in parts])

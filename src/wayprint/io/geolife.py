@@ -58,7 +58,9 @@ def read(
     labelled = [user for user in users if (user / "labels.txt").is_file()]
     trips = bool(labelled) and not recordings and all(map(os.path.isdir, paths))
     blocks = [(user, users[user]) for user in (labelled if trips else users)]
-    parts = run_blocks(_read_user, blocks, task="Reading", n_jobs=n_jobs, trips=trips, altitude=bool(aspects))
+    parts = run_blocks(
+        _read_user, blocks, task="Reading users", n_jobs=n_jobs, trips=trips, altitude=bool(aspects)
+    )
     tracks = concatenate(list(parts))
     if len(tracks) == 0:
         reasons = "; ".join(map(str, tracks.remarks))
