@@ -18,6 +18,8 @@ ESTIMATORS = (
     "logistic",
     "cnn",
     "mlp",
+    "ridge",
+    "extra_trees",
 )
 
 FEATURES = {
@@ -31,6 +33,7 @@ FEATURES = {
 CLASSIFIERS = {
     "auto": lambda: wp.AutoClassifier(random_state=0),
     "thorough": lambda: wp.AutoClassifier("thorough", random_state=0),
+    "boosted": lambda: wp.AutoClassifier("quick", random_state=0),
     "neighbors": lambda: wp.NeighborsClassifier(metric="dtw"),
     "neighbors by landmarks": lambda: wp.NeighborsClassifier(metric="landmark", random_state=0),
     "movelets": lambda: wp.MoveletClassifier(max_length=2, random_state=0),
@@ -64,9 +67,14 @@ def visits(count, seed):
 TRAINING, NEW = visits(36, seed=0), visits(9, seed=1)
 
 
+def fit(model, name):
+    tracks = visits(510, seed=2) if name == "boosted" else TRAINING  # small sets get no boosting
+    return model.fit(tracks, tracks.labels)
+
+
 @cache
 def fitted(name):
-    return MODELS[name]().fit(TRAINING, TRAINING.labels)
+    return fit(MODELS[name](), name)
 
 
 def output(model, tracks=NEW):

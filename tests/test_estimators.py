@@ -1,6 +1,7 @@
 """What every public estimator promises."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import wayprint as wp
-from tests.models import CLASSIFIERS, FEATURES, MODELS, NEW, TRAINING, fitted, output
+from tests.models import CLASSIFIERS, FEATURES, MODELS, NEW, TRAINING, fit, fitted, output
 from wayprint.trajectories import Aspect
 
 
@@ -18,7 +19,7 @@ from wayprint.trajectories import Aspect
 def test_a_clone_a_pickle_and_a_model_file_give_the_same(name, tmp_path):
     model = fitted(name)
     wp.save(model, tmp_path / "model")
-    refitted = clone(model).fit(TRAINING, TRAINING.labels)
+    refitted = fit(clone(model), name)
     for copy in (refitted, pickle.loads(pickle.dumps(model)), wp.load(tmp_path / "model")):
         np.testing.assert_array_equal(output(copy), output(model))
 
@@ -81,3 +82,12 @@ def test_an_aspect_of_another_kind_is_refused(name):
     numbers = Aspect("poi", "numeric", NEW.aspects[0].values)
     with pytest.raises(wp.InputError, match="'poi'"):
         output(fitted(name), NEW.replace(aspects=(numbers, *NEW.aspects[1:])))
+
+
+def test_tracks_that_skipped_the_models_preparation_are_noticed(city):
+    prepared = wp.prepare.resample_by_time(city, "30s")
+    model = wp.LandmarkClassifier().fit(wp.prepare.filter_by_length(prepared, min_points=3))
+    with pytest.warns(wp.Notice, match="'resample_by_time'"):
+        model.predict(city)
+    with warnings.catch_warnings(action="error"):
+        model.predict(wp.prepare.apply(city, model.schema_.recipe.steps, False))

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 
 import wayprint as wp
-from tests.models import MODELS, NEW, TRAINING, fitted, output
+from tests.models import MODELS, TRAINING, fitted, output
 from tests.storage.damage import outcomes, pack, places, unpack
+from tests.storage.keep import KEPT, TRACKS
 from wayprint.storage import FORMAT
-
-KEPT = Path(__file__).with_name("formats")
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def refused(path, match):
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_files_of_every_format_still_predict_the_same(number):
     for name, expected in json.loads((KEPT / str(number) / "outputs.json").read_text()).items():
-        found = output(wp.load(KEPT / str(number) / f"{name}.wayprint"), NEW[:3])
+        found = output(wp.load(KEPT / str(number) / f"{name}.wayprint"), TRACKS)
         np.testing.assert_allclose(found, np.array(expected, dtype=float), rtol=1e-4, atol=1e-6, err_msg=name)
 
 
@@ -63,6 +63,7 @@ def test_a_landmark_model_holds_no_training_point(saved):
             lambda: wp.LandmarkClassifier(GaussianNB()).fit(TRAINING),
             "cannot hold GaussianNB.*named estimator",
         ),
+        (lambda: make_pipeline(wp.MotionFeatures(), fitted("pipeline")[-1]), "not fitted"),
         (lambda: "model.wayprint", "a fitted model, then a path"),
     ],
 )

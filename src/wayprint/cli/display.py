@@ -45,7 +45,8 @@ def _showing_notices() -> Iterator[None]:
     said: set[str] = set()
     kinds: Counter[str] = Counter()
 
-    def show(warning: Any, *_: Any) -> None:
+    def show(*arguments: Any, **_: Any) -> None:
+        warning = arguments[0]
         if str(warning) not in said:
             said.add(str(warning))
             kinds[kind := getattr(warning, "code", type(warning).__name__)] += 1

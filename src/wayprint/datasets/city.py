@@ -1,5 +1,7 @@
 """Trips through a made-up city, for the demo, the docs and benchmarks."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -110,7 +112,7 @@ def _way(city: Streets, mode: str, blocks: int, random: np.random.Generator) -> 
     return way[: blocks + 1]
 
 
-def _noise(count: int, random: np.random.Generator) -> NDArray[np.complex128]:
+def _noise(count: int, random: np.random.Generator) -> NDArray[Any]:
     """A receiver's error: a slow drift, a little jitter and a rare jump, all worse in some phones."""
     shocks = random.normal(size=(2 * count + len(_DRIFT) - 1, 2)) @ [1, 1j]
     jitter = shocks[:count] * np.where(random.random(count) < 0.01, 6, 0.4)

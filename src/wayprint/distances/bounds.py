@@ -54,7 +54,7 @@ class Gaps:
         )
 
     @property
-    def lengths(self) -> tuple[Floats, Floats]:
+    def lengths(self) -> tuple[Any, Floats]:
         return self.counts[0].sum(), self.counts[1].sum(axis=0)
 
 

@@ -77,6 +77,8 @@ def make_protocol(
         elif keep_together == "none":
             description += ", nothing kept together"
     units = validation.units(tracks, codes, keep_together)
+    if keep_together != "groups":  # the test is of known groups, so a method's own validation should be too
+        tracks = tracks.replace(groups=np.full(len(tracks), None))
     return Protocol(tracks, classes, codes, parts, units, description, warnings)
 
 

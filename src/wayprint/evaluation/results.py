@@ -118,8 +118,8 @@ class Result:
         unit = self.protocol.units[made.track]
         sizes = len(np.unique(unit)), len(np.unique(made.track))
         # Each prediction's first-order effect on the score, whose spread gives the score's.
-        effects = made.right, scores.recall_effects(made.truth, made.right, per_class)
-        effects += scores.f1_effects(made.truth, made.predicted, per_class), (made.rank < 5) * 1.0
+        effects = [made.right, scores.recall_effects(made.truth, made.right, per_class)]
+        effects += [scores.f1_effects(made.truth, made.predicted, per_class), np.where(made.rank < 5, 1.0, 0)]
         return {
             name: scores.share_interval(getattr(self, name), scores.margin_of_error(effect, unit), *sizes)
             for name, effect in zip(_SCORES, effects, strict=True)

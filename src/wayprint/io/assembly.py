@@ -13,13 +13,11 @@ from wayprint.io.collecting import Collector, Points
 from wayprint.io.numbers import MISSING
 from wayprint.prepare.editing import remark_on_points, remark_on_tracks
 from wayprint.runtime.errors import InputError, listed
-from wayprint.runtime.state import stored
 from wayprint.trajectories import Aspect, Remark, Trajectories
 
 _POINT_LABELS = ""  # no column's name, for the labels that travel as an aspect until tracks are cut
 
 
-@stored("io.LostTracks")
 @dataclass(frozen=True)
 class LostTracks(Remark):
     """Tracks of which no row could be used."""

@@ -198,7 +198,7 @@ class NeighborsClassifier(TrackClassifier):
             return None
         distances = matrix(measure, measure.prepare(tracks, self.n_jobs), None, self.n_jobs)
         return [
-            _vote(codes[train][nearest_in(distances[np.ix_(test, train)], k)[1]], codes.max() + 1)
+            _vote(codes[train][nearest_in(distances[np.ix_(test, train)], k)[1]], int(codes.max()) + 1)
             for train, test in splits
         ]
 

@@ -12,6 +12,7 @@ from wayprint.prepare.resampling import resample_by_distance, resample_by_time
 from wayprint.prepare.splitting import split_at_gaps, split_into_windows
 from wayprint.runtime.errors import InputError, check_choice, check_count
 from wayprint.trajectories import Trajectories
+from wayprint.trajectories.recipe import NOT_REPEATED
 
 MOST_STEPS = 100
 
@@ -27,8 +28,6 @@ _FUNCTIONS: dict[str, Callable[..., Trajectories]] = {
         filter_by_length,
     )
 }
-# These are on record, but they need labels or only enlarge a training set.
-_NOT_REPEATED = ("split_on_label", "label_by_intervals", "add_noisy_copies")
 
 # Each option's step, argument and kind of value, in the order in which the steps are taken.
 _OPTIONS = {
@@ -107,9 +106,9 @@ def _checked(steps: Any) -> list[tuple[Callable[..., Trajectories], dict[str, An
     for step in steps:
         arguments = dict(step)
         name = check_choice(
-            "A step of preparation", arguments.pop("step", None), [*_FUNCTIONS, *_NOT_REPEATED]
+            "A step of preparation", arguments.pop("step", None), [*_FUNCTIONS, *NOT_REPEATED]
         )
-        if name in _NOT_REPEATED:
+        if name in NOT_REPEATED:
             continue
         try:
             inspect.signature(_FUNCTIONS[name]).bind(None, **arguments)

@@ -50,7 +50,7 @@ def reporting_failures(backend: Any) -> Any:
 
     def watched(function: Any, callback: Callable[[Any], None]) -> Any:
         future = submit(function, callback)
-        future.add_done_callback(lambda _: future.exception() and callback(lost(future.exception())))
+        future.add_done_callback(lambda _: callback(lost(future.exception())) if future.exception() else None)
         return future
 
     backend.submit = watched

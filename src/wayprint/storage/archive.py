@@ -15,7 +15,7 @@ from wayprint.runtime.errors import InputError, ModelFileError
 from wayprint.runtime.files import writing
 from wayprint.runtime.state import expect
 from wayprint.storage.decoding import decode
-from wayprint.storage.encoding import encode_model
+from wayprint.storage.encoding import encode_model, is_fitted
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -60,7 +60,7 @@ def load(path: str | os.PathLike[str]) -> Any:
             manifest = _manifest(archive, path.stat().st_size)
             if manifest["format"] <= FORMAT:
                 model = decode(manifest["model"], cache(lambda number: _array(archive, number)))
-                expect(hasattr(model, "fit"), "model")
+                expect(is_fitted(model), "model, which is not fitted")
                 return model
     # Whatever a damaged file makes go wrong, in the archive or in a check, the remedy is the same.
     except Exception as error:

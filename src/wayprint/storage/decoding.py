@@ -1,7 +1,6 @@
 """From the tree of a model file back to objects, trusting nothing in it."""
 
 from collections.abc import Callable
-from dataclasses import is_dataclass
 from functools import cache
 from importlib import import_module
 from types import UnionType
@@ -46,12 +45,12 @@ def decode(node: Any, array: Callable[[int], Any], depth: int = 0) -> Any:
         case name if name in CONTAINERS:
             return _container(name, each("parameters"))
     cls = _stored_class(node["type"])
-    if is_dataclass(cls):
+    if hasattr(cls, "__dataclass_fields__"):
         return _checked(cls(**_typed(cls, each("fields"))))
     estimator, state = cls(**each("parameters")), _typed(cls, each("state"))
     expect(all(map(is_fitted_name, state)), "fitted state")
     vars(estimator).update(state)
-    return _checked(estimator) if state else _unfitted(estimator, depth)
+    return _checked(estimator) if state else estimator
 
 
 def _container(name: str, parameters: dict[str, Any]) -> Any:
@@ -77,11 +76,6 @@ def _checked(value: Any) -> Any:
     return value
 
 
-def _unfitted(estimator: Any, depth: int) -> Any:
-    expect(depth > 0, "model, which is not fitted")  # deeper down it is another estimator's parameter
-    return estimator
-
-
 def _typed(cls: Any, values: dict[str, Any]) -> dict[str, Any]:
     for name, value in values.items():
         expect(_fits(value, _hints(cls).get(name, Any)), f"{cls.__name__}.{name}")
@@ -96,7 +90,7 @@ def _fits(value: Any, hint: Any) -> bool:
         return any(_fits(value, option) for option in arguments)
     if origin is Any or not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
         return True
-    if not isinstance(value, (int, float) if origin is float else origin):
+    if not issubclass(type(value), (int, float) if origin is float else origin):
         return False
     if origin is dict and arguments:
         return all(_fits(item, arguments[1]) for item in value.values())

@@ -26,7 +26,7 @@ def encode_model(model: Any) -> tuple[Any, list[NDArray[Any]]]:
         raise ModelFileError(f"save takes a fitted model, then a path; got {type(model).__name__} first.")
     encoder = _Encoder()
     tree = encoder.encode(model)
-    if tree.get("state") == {} or not encoder.fitted:
+    if not is_fitted(model):
         raise ModelFileError(f"This {type(model).__name__} is not fitted. Call fit before saving it.")
     return tree, encoder.arrays
 
@@ -35,10 +35,16 @@ def is_fitted_name(name: str) -> bool:
     return name.endswith("_") and not name.startswith("_")
 
 
+def is_fitted(model: Any) -> bool:
+    """Whether a model can be used. Only an estimator that is another's parameter may lack its state."""
+    if parts := CONTAINERS.get(type(model).__name__):
+        return all(isinstance(part, str) or is_fitted(part) for _, part in getattr(model, parts))
+    return hasattr(model, "fit") and any(map(is_fitted_name, vars(model)))
+
+
 class _Encoder:
     def __init__(self) -> None:
         self.arrays: list[NDArray[Any]] = []
-        self.fitted = False
         self._names = {cls: name for name, cls in STORED.items()}
         self._numbers: dict[int, int] = {}
 
@@ -89,6 +95,5 @@ class _Encoder:
             values = {field.name: getattr(value, field.name) for field in fields(value) if field.init}
             return {"type": self._names[cls], "fields": self._each(values)}
         state = {name: item for name, item in vars(value).items() if is_fitted_name(name)}
-        self.fitted |= bool(state)
         parameters = {name: item for name, item in value.get_params(deep=False).items() if name not in LOCAL}
         return {"type": self._names[cls], "parameters": self._each(parameters), "state": self._each(state)}

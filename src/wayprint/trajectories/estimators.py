@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from wayprint.runtime.blas import serial_blas
-from wayprint.runtime.errors import InputError, counted, notify
+from wayprint.runtime.errors import InputError, counted, listed, notify
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories.arrays import as_trajectories, is_missing
 from wayprint.trajectories.container import Trajectories
@@ -102,7 +102,7 @@ class TrackFeatures(TransformerMixin, TrackEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to ``Trajectories`` or a list of (n, 2) arrays."""
         tracks = self._begin_fit(X)
-        vars(self).pop("profile_", None)
+        self.__dict__.pop("profile_", None)
         if not self.learns_from_labels and (stride := learning_stride(tracks.n_points)) > 1:
             tracks, y = tracks[::stride], None
         with serial_blas():
@@ -151,6 +151,12 @@ class TrackClassifier(ClassifierMixin, TrackEstimator):
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The probability of each of ``classes_``, one row a track."""
         tracks = self._conform(X)
+        if skipped := self.schema_.recipe.changes - tracks.recipe.changes:
+            notify(
+                "unprepared",
+                f"The training tracks went through {listed(sorted(skipped))}, and these did not. "
+                "Read them with like=model, or use prepare.apply(tracks, model.schema_.recipe.steps, False).",
+            )
         with serial_blas():
             return self._predict_proba(tracks) if len(tracks) else np.empty((0, len(self.classes_)))
 

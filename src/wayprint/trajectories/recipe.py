@@ -5,6 +5,9 @@ from typing import Any
 
 from wayprint.runtime.state import stored
 
+# These steps are on record, but they need labels or only enlarge a training set.
+NOT_REPEATED = ("split_on_label", "label_by_intervals", "add_noisy_copies")
+
 
 @stored("trajectories.Recipe")
 @dataclass(frozen=True)
@@ -18,8 +21,12 @@ class Recipe:
     options: dict[str, Any] = field(default_factory=dict)
     steps: tuple[dict[str, Any], ...] = ()
 
+    @property
+    def changes(self) -> set[str]:
+        """The names of the steps that new tracks need too, since they cut them or move their points."""
+        return {str(step.get("step")) for step in self.steps} - {*NOT_REPEATED, "filter_by_length"}
 
-@stored("trajectories.Remark")
+
 @dataclass(frozen=True)
 class Remark:
     """One kind of row or track that was dropped or changed: how many, and where the first one was."""
