@@ -39,14 +39,14 @@ def bounded():
     print_header("Set", "Budget", "Search, CPU-s", "Accuracy")
     for name in AUTHORS_HOURS:
         train, test = check_ins(name, 1)
-        for budget in (1, 4, 16):
-            settings = {"search": "bounded", "budget": budget, "n_jobs": 1}
+        for budget in (4, 7, 25):
+            settings = {"search": "bounded", "budget": budget, "random_state": 0, "n_jobs": 1}
             seconds = cpu_seconds(wp.MoveletFeatures(**settings).fit, train)
             print_row(name, budget, seconds, scores(wp.MoveletClassifier(**settings).fit(train), test)[0])
 
 
 def threads():
-    train = check_ins("gowalla", 1)[0][::3]
+    train = check_ins("gowalla", 1)[0][::4]
     one, two = (
         best_time(lambda n=n: wp.MoveletFeatures(search="exact", n_jobs=n).fit(train), 1) for n in (1, 2)
     )

@@ -111,7 +111,8 @@ def test_the_defaults_follow_the_number_of_classes():
         return wp.MoveletClassifier(**settings).fit(tracks), tracks
 
     (few, tracks), (exact, _), (many, _) = fitted(4), fitted(4, search="exact"), fitted(11)
-    assert [type(model.estimator_).__name__ for model in (few, many)] == ["Forest", "Ridge"]
+    hasty, _ = fitted(11, search="bounded", budget=1e-3)
+    assert [type(model.estimator_).__name__ for model in (few, many, hasty)] == ["Forest", "MLP", "Ridge"]
     assert many.features_.reach == 1
     wide = few.features_.pieces_
     narrow = exact.features_.pieces_

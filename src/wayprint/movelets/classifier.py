@@ -30,7 +30,8 @@ class MoveletClassifier(TrackClassifier):
     estimator : str or scikit-learn classifier
         A name that :func:`wayprint.make_estimator` knows, or any classifier that takes a sparse matrix.
         ``"mlp"`` is the paper's network, and ``"forest"`` its forest: 300 trees with balanced classes.
-        ``"auto"`` is that forest for up to ten classes, and ``"ridge"`` for more.
+        ``"auto"`` is that forest for up to ten classes. For more it is the network after an exact search,
+        and the quicker ``"ridge"`` after a bounded one.
     min_length, max_length, search, max_aspects, budget, checkpoint
         See :class:`MoveletFeatures`.
     reach : float, optional
@@ -86,15 +87,8 @@ class MoveletClassifier(TrackClassifier):
         self.n_jobs = n_jobs
 
     def _fit(self, tracks: Trajectories, codes: NDArray[np.int64]) -> None:
-        estimator = for_positions(self.estimator, self.classes_)
         few = len(self.classes_) <= _FEW_CLASSES
-        if estimator == "auto":
-            estimator = "forest" if few else "ridge"
-        if estimator == "forest":
-            estimator = make_estimator("forest", n_estimators=300, class_weight="balanced")
-        estimator = resolve_estimator(
-            estimator, int(generator(self.random_state).integers(2**31)), self.n_jobs
-        )
+        estimator = None if self.estimator == "auto" else self._unfitted(self.estimator)
         settings = {name: value for name, value in self.get_params(deep=False).items() if name != "estimator"}
         if self.reach is None:
             settings["reach"] = _WIDE_REACH if few and self.search != "exact" else 1.0
@@ -104,9 +98,17 @@ class MoveletClassifier(TrackClassifier):
                 "No movelet was found: no piece of a track is nearer to another track of its class than to "
                 "those of other classes. Add tracks or aspects, lower min_length, or use another method."
             )
+        if estimator is None:
+            estimator = self._unfitted("forest" if few else "mlp" if features.exact_ else "ridge")
         matches = features.transform(tracks)
         features.pieces_ = features.pieces_.recounted(matches, codes)
         self.features_, self.estimator_ = features, estimator.fit(matches, codes)
+
+    def _unfitted(self, estimator: Any) -> Any:
+        if estimator == "forest":
+            estimator = make_estimator("forest", n_estimators=300, class_weight="balanced")
+        seed = int(generator(self.random_state).integers(2**31))
+        return resolve_estimator(for_positions(estimator, self.classes_), seed, self.n_jobs)
 
     def _predict_proba(self, tracks: Trajectories) -> Floats:
         return probabilities(self.estimator_, self.features_.transform(tracks))

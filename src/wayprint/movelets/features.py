@@ -174,7 +174,9 @@ class MoveletFeatures(TrackFeatures):
     def place(self, movelet: int) -> tuple[float, float, float] | None:
         """The ``(x, y)`` of a movelet's first point and its threshold, if it compares position."""
         points = self.pieces_.coordinates(range(len(self.pieces_))[movelet])
-        return None if points is None else (*points[0].tolist(), float(self.pieces_.thresholds[movelet, 0]))
+        if points is None:
+            return None
+        return float(points[0, 0]), float(points[0, 1]), float(self.pieces_.thresholds[movelet, 0])
 
     @property
     def movelets_(self) -> "pd.DataFrame":

@@ -18,9 +18,7 @@ def describe(pieces: Pieces, movelet: int) -> str:
     thresholds, places = pieces.thresholds[movelet, int(pieces.has_position) :], pieces.coordinates(movelet)
     phrases = []
     for step, point in enumerate(range(pieces.offsets[movelet], pieces.offsets[movelet + 1])):
-        words = (
-            [] if places is None else [_near(*places[step], pieces.thresholds[movelet, 0], pieces.geographic)]
-        )
+        words = [] if places is None else [_near(pieces, movelet, places[step])]
         for aspect, threshold in zip(pieces.aspects, thresholds, strict=True):
             if not np.isnan(threshold):
                 name = "" if aspect.kind in ("weekday", "clock") else f"{aspect.name} "
@@ -55,8 +53,9 @@ def table(pieces: Pieces, classes: Any) -> "pd.DataFrame":
     return pd.DataFrame(columns).rename_axis("movelet")
 
 
-def _near(x: float, y: float, threshold: float, geographic: bool) -> str:
-    place = spell_place(x, y, geographic)
+def _near(pieces: Pieces, movelet: int, point: Any) -> str:
+    threshold, geographic = pieces.thresholds[movelet, 0], pieces.geographic
+    place = spell_place(point[0], point[1], geographic)
     return f"within {spell(threshold, 'length', geographic)} of {place}" if threshold else f"at {place}"
 
 
