@@ -59,7 +59,7 @@ class AspectFeatures(TrackFeatures):
     >>> import pandas as pd
     >>> points = pd.DataFrame({"id": [1, 1, 2], "poi": ["gym", "cafe", "cafe"]})
     >>> visits = wp.Trajectories.from_frame(points, aspects={"poi": "nominal"})
-    >>> AspectFeatures(transitions=False).fit(visits).get_feature_names_out().tolist()
+    >>> sorted(AspectFeatures(transitions=False).fit(visits).get_feature_names_out())
     ['poi cafe', 'poi gym']
     """
 
