@@ -12,14 +12,14 @@ from tests.evaluation.helpers import codes_of, plain_method, walks
 
 
 class Memoriser(ClassifierMixin, BaseEstimator):
-    """Right only about groups that it has seen, and without probabilities."""
+    """Right only about people that it has seen, and without probabilities. An id ends in its person."""
 
     def fit(self, X, y):
-        self.seen_ = dict(zip(X.groups, y, strict=True))
+        self.seen_ = {name[-1]: label for name, label in zip(X.ids, y, strict=True)}
         return self
 
     def predict(self, X):
-        return np.array([self.seen_.get(group, "a") for group in X.groups])
+        return np.array([self.seen_.get(name[-1], "a") for name in X.ids])
 
 
 def test_scores_are_those_of_scikit_learn_on_the_same_splits(city):
@@ -46,7 +46,8 @@ def test_the_seed_decides_the_result_and_the_jobs_do_not(city):
 def test_groups_are_kept_together_by_default():
     tracks = walks(groups=np.arange(60) % 10)
     assert wp.evaluate(tracks, Memoriser()).results[0].accuracy == 0.5
-    assert wp.evaluate(tracks, Memoriser(), keep_together="none").results[0].accuracy == 1
+    loose = wp.evaluate(tracks, Memoriser(), keep_together="none")
+    assert (loose.results[0].accuracy, any(loose.tracks.groups)) == (1, False)
 
 
 def test_given_folds_are_obeyed_with_a_warning_where_they_leak():
