@@ -6,6 +6,7 @@ takes 6 GB of disk.
 
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -17,7 +18,8 @@ from benchmarks.processes import WAYPRINT, cost_of
 MILLIONS = {"train": (1, 10), "predict": (10, 100)}
 
 
-def write_points(million, count, path):
+def write_points(count, path):
+    million = wp.datasets.make_city(8500, seed=1).to_frame()[:1_000_000]
     with duckdb.connect() as database:
         database.register("million", million)
         database.execute("CREATE TABLE points AS FROM million")
@@ -29,7 +31,6 @@ def write_points(million, count, path):
 
 
 def main(folder, commands):
-    million = wp.datasets.make_city(8500, seed=1).to_frame()[:1_000_000]
     points, model = folder / "points.csv", folder / "model.wayprint"
     lines = {
         "train": (WAYPRINT, "train", points, "--output", folder / "large.wayprint"),
@@ -40,7 +41,8 @@ def main(folder, commands):
     print_header("command", "million points", "seconds", "CPU-seconds", "peak GB")
     for command in commands:
         for count in MILLIONS[command]:
-            write_points(million, count, points)
+            with ProcessPoolExecutor(1) as pool:  # a command's peak memory would count this process's too
+                pool.submit(write_points, count, points).result()
             print_row(command, count, *cost_of(*lines[command]))
 
 

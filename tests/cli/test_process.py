@@ -29,6 +29,22 @@ def test_help_and_import_load_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", script], stdout=subprocess.DEVNULL).returncode == 0
 
 
+def test_predict_imports_only_what_it_uses_and_spoils_nothing(model, trips):
+    script = (
+        "import sys, wayprint.cli as cli\n"
+        "assert cli.run(['predict', *sys.argv[1:]]) == 0\n"
+        "assert not {'pandas', 'scipy.stats', 'duckdb', 'matplotlib'} & set(sys.modules)\n"
+        "import pandas, sklearn.neighbors\n"
+        "table = pandas.DataFrame({'a': range(9)})\n"
+        "assert sklearn.neighbors.KNeighborsClassifier(3, weights='uniform', algorithm='kd_tree')"
+        ".fit(table, table.a > 4).predict(table).sum() == 4"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script, model, trips], stdout=subprocess.DEVNULL).returncode
+        == 0
+    )
+
+
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_signal_stops_long_work_and_leaves_the_earlier_file(tmp_path, sent, status):
     wp.datasets.make_city(2000).to_frame().to_parquet(tmp_path / "trips.parquet")

@@ -9,12 +9,16 @@ HEADER = "Geolife trajectory\nWGS 84\nAltitude is in Feet\nReserved 3\n0,2,255,M
 START = np.datetime64("2008-04-02T11:00:00")
 
 
+def moment(second):
+    return str(START + np.timedelta64(second, "s"))
+
+
 def fix(second, lat=40, feet=100):
-    return f"{lat},{116 + second / 1e4:.4f},0,{feet},39540.4,{str(START + second).replace('T', ',')}"
+    return f"{lat},{116 + second / 1e4:.4f},0,{feet},39540.4,{moment(second).replace('T', ',')}"
 
 
 def interval(start, end, mode):
-    times = (str(START + second).replace("-", "/").replace("T", " ") for second in (start, end))
+    times = (moment(second).replace("-", "/").replace("T", " ") for second in (start, end))
     return "\t".join([*times, mode])
 
 

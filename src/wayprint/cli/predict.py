@@ -8,6 +8,7 @@ import wayprint
 from wayprint.cli.inputs import Reading
 from wayprint.cli.printing import identity
 from wayprint.cli.session import Output, Running
+from wayprint.cli.startup import import_scikit_learn
 from wayprint.runtime.errors import InputError
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ def predict(
 
 
 def load_classifier(path: Path) -> Any:
+    import_scikit_learn()
     model = wayprint.load(path)
     if not hasattr(model, "predict_proba"):
         raise InputError(f"{path} holds features, not a classifier. Make a model with `wayprint train`.")
