@@ -1,4 +1,4 @@
-"""The table of the MasterMovelets paper: exact movelets on the authors' five folds, under three estimators.
+"""The table of the MasterMovelets paper: exact movelets on the authors' five folds, under four estimators.
 
 python -m benchmarks.movelets_table [SET ...] [--folds 1 2] [--estimators mlp ridge] [--work DIR]
 """
@@ -63,7 +63,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sets", nargs="*", default=list(PUBLISHED))
     parser.add_argument("--folds", nargs="+", type=int, default=[1, 2, 3, 4, 5])
-    parser.add_argument("--estimators", nargs="+", default=["ridge", "mlp", "forest"])
+    parser.add_argument("--estimators", nargs="+", default=["blend", "ridge", "mlp", "forest"])
     parser.add_argument("--work", type=Path, help="a folder that keeps searches and scores for the next run")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()

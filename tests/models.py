@@ -19,6 +19,7 @@ ESTIMATORS = (
     "cnn",
     "mlp",
     "ridge",
+    "blend",
     "extra_trees",
 )
 

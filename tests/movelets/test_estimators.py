@@ -112,7 +112,7 @@ def test_the_defaults_follow_the_number_of_classes():
 
     (few, tracks), (exact, _), (many, _) = fitted(4), fitted(4, search="exact"), fitted(11)
     hasty, _ = fitted(11, search="bounded", budget=1e-3)
-    assert [type(model.estimator_).__name__ for model in (few, many, hasty)] == ["Forest", "MLP", "Ridge"]
+    assert [type(model.estimator_).__name__ for model in (few, many, hasty)] == ["Forest", "Blend", "Ridge"]
     assert many.features_.reach == 1
     wide = few.features_.pieces_
     narrow = exact.features_.pieces_

@@ -1,5 +1,6 @@
 """Classifiers for a matrix of features, by name. Each keeps plain arrays, and so can be saved."""
 
+from wayprint.learners.blend import Blend
 from wayprint.learners.cnn import CNN
 from wayprint.learners.forest import Forest
 from wayprint.learners.knn import NearestRows
@@ -13,6 +14,7 @@ __all__ = [
     "CNN",
     "ESTIMATORS",
     "MLP",
+    "Blend",
     "Forest",
     "KernelSVM",
     "LinearSVM",

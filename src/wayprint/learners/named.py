@@ -23,6 +23,7 @@ ESTIMATORS: dict[str, tuple[str, dict[str, Any]]] = {
     "cnn": ("CNN", {}),
     "mlp": ("MLP", {}),
     "ridge": ("Ridge", {}),
+    "blend": ("Blend", {}),
 }
 
 
@@ -36,7 +37,7 @@ def make_estimator(name: str, **parameters: Any) -> Any:
     ----------
     name : str
         ``linear_svm``, ``gaussian_svm``, ``polynomial_svm``, ``tree``, ``forest``, ``extra_trees``, ``knn``,
-        ``logistic``, ``cnn``, ``mlp`` or ``ridge``.
+        ``logistic``, ``cnn``, ``mlp``, ``ridge`` or ``blend``.
     **parameters
         Those of its class. All take ``random_state`` and ``n_jobs``.
 

@@ -30,8 +30,8 @@ class MoveletClassifier(TrackClassifier):
     estimator : str or scikit-learn classifier
         A name that :func:`wayprint.make_estimator` knows, or any classifier that takes a sparse matrix.
         ``"mlp"`` is the paper's network, and ``"forest"`` its forest: 300 trees with balanced classes.
-        ``"auto"`` is that forest for up to ten classes. For more it is the network after an exact search,
-        and the quicker ``"ridge"`` after a bounded one.
+        ``"auto"`` is that forest for up to ten classes. For more it is ``"blend"``, of the network and
+        ridge regression, after an exact search, and the quicker ``"ridge"`` alone after a bounded one.
     min_length, max_length, search, max_aspects, budget, checkpoint
         See :class:`MoveletFeatures`.
     reach : float, optional
@@ -99,7 +99,7 @@ class MoveletClassifier(TrackClassifier):
                 "those of other classes. Add tracks or aspects, lower min_length, or use another method."
             )
         if estimator is None:
-            estimator = self._unfitted("forest" if few else "mlp" if features.exact_ else "ridge")
+            estimator = self._unfitted("forest" if few else "blend" if features.exact_ else "ridge")
         matches = features.transform(tracks)
         features.pieces_ = features.pieces_.recounted(matches, codes)
         self.features_, self.estimator_ = features, estimator.fit(matches, codes)
