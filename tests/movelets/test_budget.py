@@ -81,3 +81,16 @@ def test_a_bounded_search_finds_a_planted_piece_in_long_tracks():
     assert len(planted) > 2
     assert (features.transform(walks)[:, planted].toarray()[::2] == 1).all()
     assert (features.pieces_.quality[planted] == 1).all()
+
+
+def test_few_large_classes_get_no_long_exact_search_by_default():
+    def plan(classes):
+        tracks = wp.Trajectories.from_arrays([np.zeros((60, 2))] * 3000, labels=np.arange(3000) % classes)
+        problem, exact = problem_of(tracks), Plan(tuple(range(1, 11)), 1)
+        return total_work(problem, exact), choose_plan(problem, exact, "auto", None, 0)
+
+    with pytest.warns(wp.Notice, match="bounded"):
+        work, few = plan(3)
+    assert 75 < work < 300
+    assert not few.exact
+    assert plan(300)[1].exact

@@ -22,6 +22,8 @@ from wayprint.runtime.errors import InputError, counted, notify
 EXACT_BUDGET = 1800.0
 BUDGET_A_TRACK, LEAST_BUDGET, MOST_BUDGET = 0.1, 20.0, 300.0
 BOUNDED_SHARE = 0.25
+# A few large classes prune little, and their exact search overruns its count, so it gets less.
+BUDGET_A_CLASS = 1.5
 
 _MOST_SETS, _LARGEST_DRAWN_SET = 63, 4
 _FEWEST_NEGATIVES, _FEWEST_STARTS = 4 * LANES, 20
@@ -36,6 +38,8 @@ def choose_plan(problem: Problem, exact: Plan, search: str, budget: float | None
         return exact
     allowed = budget or float(np.clip(BUDGET_A_TRACK * len(problem.lengths), LEAST_BUDGET, MOST_BUDGET))
     bounded, needed = budget or BOUNDED_SHARE * allowed, total_work(problem, exact)
+    if budget is None:
+        allowed = min(allowed, max(bounded, LEAST_BUDGET, BUDGET_A_CLASS * len(problem.sizes)))
     if needed <= (allowed if search == "auto" else bounded):
         return exact
     if search == "auto":
