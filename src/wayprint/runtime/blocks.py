@@ -141,8 +141,11 @@ def _in_parallel(function: Any, blocks: Sequence[Any], shared: cluster.Shared, w
 
 def _dispatch(function: Any, blocks: Sequence[Any], shared: Any, workers: int, backend: Any = None) -> Any:
     run = _Run()
+    # A cluster spends milliseconds on a task, so blocks share one while every worker still gets many.
+    size = 1 if backend is None else int(np.clip(len(blocks) // (16 * workers), 1, 8))
+    ahead = 4 * workers * size
     parallel = joblib.Parallel(
-        workers, backend, prefer="threads", return_as="generator", batch_size=1, pre_dispatch="4*n_jobs"
+        workers, backend, prefer="threads", return_as="generator", batch_size=size, pre_dispatch=ahead
     )
     results = parallel(joblib.delayed(_run_block)(function, block, shared, run) for block in blocks)
     try:
