@@ -75,7 +75,9 @@ class Census:
 
         def learned(values: Any) -> Any:
             """Sums by class without each fold, and last without none."""
-            held = np.bincount(trial.fold * shape[1] + trial.codes, values, math.prod(shape)).reshape(shape)
+            held = np.bincount(trial.fold * shape[1] + trial.codes, values, shape[0] * shape[1]).reshape(
+                shape
+            )
             return held.sum(axis=0) - held
 
         totals = learned(np.bincount(self.tracks, self.amounts))

@@ -120,7 +120,7 @@ class MoveletFeatures(TrackFeatures):
         if self.max_aspects is not None:
             aspects = min(aspects, check_count("max_aspects", self.max_aspects))
         tracks, self.classes_, codes = encode_labels(tracks, y)
-        lengths = tuple(range(shortest, max(shortest, min(longest, tracks.lengths.max())) + 1))
+        lengths = tuple(range(shortest, max(shortest, min(longest, int(tracks.lengths.max()))) + 1))
         points = encode_tracks(tracks, tracks.has_position, tracks.aspects)
         problem = Problem(points, tracks.offsets, codes, lengths[-1])
         plan = choose_plan(problem, Plan(lengths, aspects), search, budget, seed)
