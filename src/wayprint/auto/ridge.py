@@ -65,8 +65,12 @@ class KernelRidge:
         points = (self.centres - _LEVELS / 2) * self.scales
         return 2 * points.T, np.square(points).sum(axis=1)
 
+    def levels(self, table: NDArray[Any]) -> Floats:
+        """The rows on the scale of ``centres``."""
+        return np.rint(self.ranks(table, 0.5) * _LEVELS)
+
     def similarities(self, table: NDArray[Any]) -> Floats:
-        rows = (np.rint(self.ranks(table, 0.5) * _LEVELS) - _LEVELS / 2) * self.scales
+        rows = (self.levels(table) - _LEVELS / 2) * self.scales
         exponents = rows @ self._scaled[0]
         exponents -= self._scaled[1]
         exponents -= np.square(rows).sum(axis=1, keepdims=True)

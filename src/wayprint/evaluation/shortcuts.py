@@ -85,9 +85,8 @@ def _by_numbers(numbers: Any, codes: NDArray[np.int64], train: Any, test: Any) -
     ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in numbers.T])
     leaves = min(2 * codes.max() + 4, _MOST_LEAVES)
     tree = DecisionTreeClassifier(max_leaf_nodes=leaves, min_samples_leaf=2, random_state=0)
-    with warnings.catch_warnings(
-        action="ignore", category=UserWarning
-    ):  # that small classes look like numbers
+    # scikit-learn warns that many small classes look like a regression.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         return tree.fit(ranks[train], codes[train]).predict(ranks[test])
 
 

@@ -6,8 +6,6 @@ from wayprint.auto.ridge import KernelRidge
 from wayprint.explanation.attribution import Indices
 from wayprint.learners.base import Floats
 
-_LEVELS = 255
-
 
 def kernel_effects(
     ridge: KernelRidge, table: Floats, stand_ins: Floats, players: Indices, pairs: Indices
@@ -17,7 +15,7 @@ def kernel_effects(
     The squared distance to a centre is a sum over the players, so a swap changes only one of its terms.
     """
     classes, sides = np.unique(pairs.ravel(), return_inverse=True)
-    rows = np.rint(ridge.ranks(np.vstack([table, stand_ins[classes]]), 0.5) * _LEVELS) * ridge.scales
+    rows = ridge.levels(np.vstack([table, stand_ins[classes]])) * ridge.scales
     terms = np.empty((players.max() + 1, len(rows), len(ridge.centres)))
     for player, term in enumerate(terms):
         own = players == player
