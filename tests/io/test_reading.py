@@ -142,6 +142,13 @@ def test_other_columns_are_used_only_when_named(tmp_path):
     assert np.isnan(frame["price"][1])
 
 
+@pytest.mark.parametrize("day", ["Mondya", "Mittwoch", "7", "2.5"])
+def test_one_unknown_weekday_is_an_error_that_names_its_row(tmp_path, day):
+    path = save(tmp_path, "id,day\n" + "a,Monday\na,\n" * 50 + f"a,{day}\n")
+    with pytest.raises(wp.InputError, match=f"'{day}' at .*tracks.csv, line 102"):
+        read(path, aspects={"day": "weekday"})
+
+
 @pytest.mark.parametrize("name", ["a[1].csv", "a*.csv", "it's?.tsv", "a b;ü!.CSV"])
 def test_odd_names_are_just_names(tmp_path, name):
     save(tmp_path, "id,x,y\nwrong,0,0\n", "a1.csv")

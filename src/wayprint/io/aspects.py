@@ -13,7 +13,7 @@ from wayprint.io.numbers import Numbers
 from wayprint.io.options import Options
 from wayprint.io.tables import Chunk, Tally, too_many
 from wayprint.io.vocabulary import Vocabulary, distinct
-from wayprint.runtime.errors import InputError
+from wayprint.runtime.errors import InputError, counted
 from wayprint.trajectories import Aspect, Trajectories
 from wayprint.trajectories.aspects import MINUTES_A_DAY, WEEKDAYS
 
@@ -93,11 +93,11 @@ class AspectReader:
         return from_times(clock.seconds(points)[0], self.kind, clock.dated, self.options.timezone)
 
     def settle(self) -> None:
-        # A day numbered 7 shows that all the others are numbered from 1.
-        if too_many(self._bad, self._rows) or (self.kind == "weekday" and self._first.startswith("'7'")):
+        # One unknown day casts doubt on the rest, as a 7 shows that they count from 1.
+        if too_many(self._bad, self._rows) or (self.kind == "weekday" and self._bad):
             raise InputError(
                 f"The {self.kind} aspect {self.name!r} needs {_EXPECTED[self.kind]}, but has {self._first} "
-                f"({self._bad:,} such values). Correct them, or give the aspect the kind nominal."
+                f"({counted(self._bad, 'such value')}). Correct that, or give the aspect the kind nominal."
             )
 
     def aspect(self, values: NDArray[np.float64]) -> Aspect:
