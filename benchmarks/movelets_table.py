@@ -4,6 +4,7 @@ python -m benchmarks.movelets_table [SET ...] [--folds 1 2] [--estimators mlp ri
 """
 
 import argparse
+import json
 import tempfile
 import time
 import warnings
@@ -38,32 +39,39 @@ def check_ins(name, fold):
     return tracks[~held], tracks[held]
 
 
-def scores(model, test):
+def scores(estimator, matches, truth):
     """The accuracy and the top-5 accuracy, in %."""
-    guesses = model.classes_[np.argsort(-model.predict_proba(test), axis=1, kind="stable")[:, :5]]
-    hits = guesses == test.labels[:, None]
+    hits = np.argsort(-estimator.predict_proba(matches), axis=1, kind="stable")[:, :5] == truth[:, None]
     return 100 * hits[:, 0].mean(), 100 * hits.any(axis=1).mean()
 
 
-def fold_results(name, fold, estimators, work, jobs):
-    """For each estimator: both scores, and the CPU-seconds of fitting it once the search is done."""
-    train, test = check_ins(name, fold)
-    settings = {"search": "exact", "checkpoint": work / f"{name}-{fold}", "random_state": 0, "n_jobs": jobs}
-    for estimator in estimators:
-        result = work / f"{name}-{fold}-{estimator}.txt"
-        if not result.exists():
-            wp.MoveletFeatures(**settings).fit(train)
-            start = time.process_time()
-            model = wp.MoveletClassifier(estimator, **settings).fit(train)
-            np.savetxt(result, [*scores(model, test), time.process_time() - start])
-        yield np.loadtxt(result)
+def fold_results(name, fold, estimator, work, jobs):
+    """Both scores of an estimator, and the CPU-seconds of fitting it once the search is done.
+
+    The parts of a blend are exactly what `mlp` and `ridge` would be alone, so they are scored with it.
+    """
+    saved = work / f"{name}-{fold}-{estimator}.json"
+    if not saved.exists():
+        train, test = check_ins(name, fold)
+        settings = {"search": "exact", "checkpoint": work / f"{name}-{fold}", "n_jobs": jobs}
+        wp.MoveletFeatures(**settings).fit(train)
+        start = time.process_time()
+        model = wp.MoveletClassifier(estimator, random_state=0, **settings).fit(train)
+        seconds, fitted = time.process_time() - start, model.estimator_
+        tested = model.features_.transform(test), np.searchsorted(model.classes_, test.labels)
+        results = {estimator: [*scores(fitted, *tested), seconds]}
+        if estimator == "blend":
+            parts = {"mlp": fitted.network_, "ridge": fitted.ridge_}
+            results |= {name: [*scores(part, *tested), np.nan] for name, part in parts.items()}
+        saved.write_text(json.dumps(results))
+    return json.loads(saved.read_text())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sets", nargs="*", default=list(PUBLISHED))
     parser.add_argument("--folds", nargs="+", type=int, default=[1, 2, 3, 4, 5])
-    parser.add_argument("--estimators", nargs="+", default=["blend", "ridge", "mlp", "forest"])
+    parser.add_argument("--estimators", nargs="+", default=["blend", "forest"])
     parser.add_argument("--work", type=Path, help="a folder that keeps searches and scores for the next run")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
@@ -74,15 +82,13 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         work = arguments.work or Path(temporary)
         for name in arguments.sets:
-            results = [
-                list(fold_results(name, k, arguments.estimators, work, arguments.jobs))
-                for k in arguments.folds
-            ]
-            for estimator, (accuracy, top, seconds) in zip(
-                arguments.estimators, np.transpose(results, (1, 2, 0)), strict=True
-            ):
-                folds, published = " ".join(f"{a:.1f}" for a in accuracy), PUBLISHED[name].get(estimator, "")
-                print_row(name, estimator, accuracy.mean(), folds, top.mean(), published, seconds.mean())
+            for estimator in arguments.estimators:
+                results = [fold_results(name, k, estimator, work, arguments.jobs) for k in arguments.folds]
+                for part in results[0]:
+                    accuracy, top, seconds = np.transpose([result[part] for result in results])
+                    folds, published = " ".join(f"{a:.1f}" for a in accuracy), PUBLISHED[name].get(part, "")
+                    time_taken = seconds.mean() if part == estimator else ""
+                    print_row(name, part, f"{accuracy.mean():.2f}", folds, top.mean(), published, time_taken)
 
 
 if __name__ == "__main__":
