@@ -1,6 +1,6 @@
 """The size of reports, and the time to write and to open them.
 
-    python -m benchmarks.report_size [demo] [city] [world] [timeline]
+    python -m benchmarks.report_size [small] [city] [world] [timeline]
 
 Opening is timed in headless Chromium, without a graphics card, until the map is fully drawn.
 """
@@ -21,7 +21,7 @@ from wayprint.trajectories.aspects import Aspect
 TRACKS, POINTS = 10_000, 500
 
 
-def demo():
+def small():
     return wp.evaluate(wp.datasets.make_city(300), {"auto": wp.AutoClassifier()})
 
 
@@ -89,7 +89,7 @@ def main(names):
             print_row(name, *(f"{size:,}" for size in sizes), *figures)
 
 
-SETS = {make.__name__: make for make in (demo, city, world, timeline)}
+SETS = {make.__name__: make for make in (small, city, world, timeline)}
 
 if __name__ == "__main__":
     main(sys.argv[1:])

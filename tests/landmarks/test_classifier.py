@@ -128,7 +128,7 @@ def test_motion_tells_apart_what_place_cannot(selection):
         tracks[:40]
     )
     assert model.score(tracks[40:], tracks.labels[40:]) == 1
-    with pytest.warns(wp.Notice, match="missing for 2 tracks without times"):
+    with pytest.warns(wp.Notice, match="No times in 2 tracks"):
         assert len(model.predict(curves[:2])) == 2
     with pytest.raises(wp.InputError, match="need times"):
         model.fit(curves, labels)

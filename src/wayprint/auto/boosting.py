@@ -86,11 +86,8 @@ def _boost(
     seen, unseen, truth = bins.take(train, axis=1), bins.take(test, axis=1), trial.codes[test]
     codes, depth = trial.codes[train], int(np.clip(np.log2(len(train)) - 5, 2, DEPTH))
     scores, tested = (np.zeros((len(rows), trial.n_classes), np.float32) for rows in split)
-    sums, trees, best = (
-        np.empty((2**depth * BINS + 2 * BINS) * LANES, np.float32),
-        [],
-        (np.inf, rounds, tested),
-    )
+    sums = np.empty((2**depth * BINS + 2 * BINS) * LANES, np.float32)
+    trees, best = [], (np.inf, rounds, tested)
     for done in range(1, rounds + 1):
         report_progress(_TASK, done - 1, rounds)
         shares = _softmax(scores)

@@ -8,8 +8,9 @@ import numpy as np
 from wayprint.auto.pooling import Scores, centred
 from wayprint.auto.tallies import Tally, token_weights
 from wayprint.auto.trial import Rows, Trial
-from wayprint.features.traits import View, Visits, run_starts
+from wayprint.features.traits import View, Visits
 from wayprint.runtime.kernels import kernel
+from wayprint.runtime.offsets import run_offsets
 
 # How much of a class's behaviour is taken to be like everyone's, beside its own.
 BACKGROUND = 0.3
@@ -37,27 +38,23 @@ class Census:
         places[by_class] = np.arange(len(by_class))
         packed = visits.keys(question.view).astype(np.uint64) << np.uint64(32) | places[visits.owners]
         packed.sort()
-        starts = run_starts(packed)
+        starts = run_offsets(packed)
         holdings = packed[starts[:-1]]
-        self.keys, self.tracks = (
-            (holdings >> np.uint64(32)).astype(np.uint32),
-            by_class[holdings.astype(np.uint32)],
-        )
-        self.amounts, self.starts = np.sqrt(np.diff(starts)), run_starts(self.keys)
+        self.keys = (holdings >> np.uint64(32)).astype(np.uint32)
+        self.tracks = by_class[holdings.astype(np.uint32)]
+        self.amounts, self.starts = np.sqrt(np.diff(starts)), run_offsets(self.keys)
 
     def held_out_scores(self, rows: Rows) -> Scores:
         """The scores of these tracks, each by the tally of the other folds."""
-        scores, row_of = (
-            np.zeros((len(rows), self.trial.n_classes), np.float32),
-            np.full(len(self.trial.codes), -1),
-        )
+        scores = np.zeros((len(rows), self.trial.n_classes), np.float32)
+        row_of = np.full(len(self.trial.codes), -1)
         row_of[rows] = np.arange(len(rows))
         self._count(row_of, scores, np.empty(0, np.float32))
         return centred(scores)
 
     def tally(self) -> Tally:
         codes = self.trial.codes[self.tracks]
-        entries = run_starts(self.keys.astype(np.int64) << 16 | codes)
+        entries = run_offsets(self.keys.astype(np.int64) << 16 | codes)
         classes, lifts = codes[entries[:-1]], np.empty(len(entries) - 1, np.float32)
         self._count(np.full(len(self.trial.codes), -1), np.empty((0, 0), np.float32), lifts)
         shares = np.diff(entries) / np.bincount(self.trial.codes)[classes]
@@ -75,9 +72,8 @@ class Census:
 
         def learned(values: Any) -> Any:
             """Sums by class without each fold, and last without none."""
-            held = np.bincount(trial.fold * shape[1] + trial.codes, values, shape[0] * shape[1]).reshape(
-                shape
-            )
+            cells = trial.fold * shape[1] + trial.codes
+            held = np.bincount(cells, values, shape[0] * shape[1]).reshape(shape)
             return held.sum(axis=0) - held
 
         totals = learned(np.bincount(self.tracks, self.amounts))

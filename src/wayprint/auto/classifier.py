@@ -10,13 +10,13 @@ from wayprint.auto.committee import Committee
 from wayprint.auto.effort import EFFORTS, SPARE, Effort
 from wayprint.auto.training import Training
 from wayprint.auto.trial import favouring_small_classes
-from wayprint.features.motion import untimed
 from wayprint.features.words import spell
 from wayprint.learners.base import Floats, generator, softmax
 from wayprint.runtime.blocks import run_blocks, spans
-from wayprint.runtime.errors import InputError, check_choice, counted, notify
+from wayprint.runtime.errors import InputError, check_choice, notify
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Aspect, Trajectories
+from wayprint.trajectories.container import some_of
 from wayprint.trajectories.estimators import TrackClassifier
 
 # Rough nanoseconds of prediction.
@@ -104,17 +104,18 @@ class AutoClassifier(TrackClassifier):
         shared = {"tracks": tracks, "model": self}
         parts = run_blocks(_predict_span, spans(costs), task="Predicting", n_jobs=self.n_jobs, **shared)
         probabilities, far = map(np.concatenate, zip(*parts, strict=True))
-        if self.schema_.timed and (missing := untimed(tracks)).any():
+        if self.schema_.timed and (missing := ~tracks.timed).any():
             judged = "by a smaller model that needs none" if self.spare_ else "with speeds and stops missing"
             notify(
-                "no_times", f"No times in {_some(tracks, missing)}. Those are judged {judged}, less reliably."
+                "no_times",
+                f"No times in {some_of(tracks, missing)}. Those are judged {judged}, less reliably.",
             )
         if self.area_ and far.any():
             notify(
                 "outside_training_area",
                 f"Over {spell(self.area_.width, 'length', tracks.geographic)} from the training area: "
-                f"{_some(tracks, far)}. What the model knows of places does not hold there. Check the units "
-                "and the order of the coordinates.",
+                f"{some_of(tracks, far)}. What the model knows of places does not hold there. Check the "
+                "units and the order of the coordinates.",
             )
         return probabilities
 
@@ -159,17 +160,11 @@ class AutoClassifier(TrackClassifier):
         expect(isinstance(self.families_, dict), "families")
 
 
-def _some(tracks: Trajectories, which: NDArray[np.bool_]) -> str:
-    return f"{counted(int(which.sum()), 'track')} (first: {tracks.ids[which.argmax()]!r})"
-
-
 def _predict_span(span: tuple[int, int], tracks: Trajectories, model: AutoClassifier) -> tuple[Floats, Any]:
     tracks = tracks[slice(*span)]
-    logits, timed = np.empty((len(tracks), len(model.classes_))), ~untimed(tracks)
+    logits, timed = np.empty((len(tracks), len(model.classes_))), tracks.timed
     for kind in np.unique(timed):
-        committee, part = (
-            model.committee_for(kind),
-            tracks if (timed == kind).all() else tracks[timed == kind],
-        )
+        committee = model.committee_for(kind)
+        part = tracks if (timed == kind).all() else tracks[timed == kind]
         logits[timed == kind] = committee.logits(committee.measure(part), len(part))
     return softmax(logits), model.area_.lacks(tracks) if model.area_ else np.zeros(len(tracks), bool)

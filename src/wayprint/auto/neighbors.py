@@ -11,9 +11,9 @@ from wayprint.auto.pooling import Scores, centred
 from wayprint.auto.trial import Rows, Trial
 from wayprint.features.shape import directions
 from wayprint.features.stations import along_path, outlines
-from wayprint.features.traits import run_starts
 from wayprint.learners.base import Floats
 from wayprint.runtime.blocks import run_blocks
+from wayprint.runtime.offsets import positions_in, run_offsets
 from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import Schema
@@ -96,8 +96,8 @@ class Neighbors:
         places = both.reshape(2 * len(self.points), -1)
         # A tree cannot divide equal places, so a depot that every track leaves would make each search slow.
         order = np.lexsort(places.T)
-        starts = run_starts(np.cumsum(np.diff(places[order], axis=0, prepend=np.nan).any(axis=1)))
-        kept = order[np.arange(len(order)) - np.repeat(starts[:-1], np.diff(starts)) < VOTERS]
+        starts = run_offsets(np.cumsum(np.diff(places[order], axis=0, prepend=np.nan).any(axis=1)))
+        kept = order[positions_in(starts) < VOTERS]
         return KDTree(places[kept]), self.codes[kept // 2]
 
     def _vote(self, distances: Floats, classes: NDArray[np.int64], n_classes: int) -> Floats:

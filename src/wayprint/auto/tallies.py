@@ -15,8 +15,8 @@ from wayprint.auto.pooling import Scores, centred
 from wayprint.features.traits import Tokens, Visits
 from wayprint.learners.base import Floats
 from wayprint.runtime.kernels import kernel
+from wayprint.runtime.offsets import offsets_of
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
-from wayprint.trajectories.container import offsets_of
 from wayprint.trajectories.estimators import Schema
 
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from wayprint.datasets.streets import BLOCK, Streets, streets
 from wayprint.runtime.errors import check_count
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories import Trajectories, geometry
-from wayprint.trajectories.container import offsets_of
 
 # Open sea, so that nobody takes the city for a real one.
 CENTRE = (-12.0, 46.0)

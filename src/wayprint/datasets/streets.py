@@ -53,9 +53,8 @@ class Streets:
         self._from, self._to, avenue = np.array(streets).T
         self._kind = np.where(in_park[self._from] | in_park[self._to], 2, avenue)
         self.for_motors = ~in_park
-        self.lights = (column % AVENUE_EVERY == 0) & (row % 2 == 0) | (row % AVENUE_EVERY == 0) & (
-            column % 2 == 0
-        )
+        self.lights = (column % AVENUE_EVERY == 0) & (row % 2 == 0)
+        self.lights |= (row % AVENUE_EVERY == 0) & (column % 2 == 0)
         lengths = np.abs(self.places[self._from] - self.places[self._to])
         self._effort = lengths * random.uniform(0.9, 1.1, len(lengths))
         self._previous = {traveller: self._search(costs) for traveller, costs in _COSTS.items()}

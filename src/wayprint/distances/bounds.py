@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.distances.curves import LANES, apart, minus, outside, point, points
+from wayprint.distances.curves import LANES, apart, outside, points
 from wayprint.runtime.kernels import kernel
 from wayprint.runtime.vectors import full, load, maximum, minimum, store
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.geometry import POLAR_RADIUS, Axes, squared_distance
+from wayprint.trajectories.points import minus, point
 
 Floats = NDArray[np.float64]
 
@@ -49,9 +50,8 @@ class Gaps:
 
     def sums(self, charges: NDArray[Any]) -> tuple[Floats, Floats]:
         """For each direction, the total when every point pays the charge of its piece."""
-        return np.einsum("p,pt->t", self.counts[0], charges[0]), np.einsum(
-            "pt,pt->t", self.counts[1], charges[1]
-        )
+        own, others = self.counts
+        return np.einsum("p,pt->t", own, charges[0]), np.einsum("pt,pt->t", others, charges[1])
 
     @property
     def lengths(self) -> tuple[Any, Floats]:

@@ -1,8 +1,4 @@
-"""Tracks as the kernels see them, and arithmetic on points.
-
-Inside a kernel a point is ``(x, y, z)``, where each part is a float or a vector of them. On a plane
-``z`` is the constant zero, which the compiler folds away.
-"""
+"""Tracks as the kernels see them, and the distances between their points."""
 
 from typing import Any, NamedTuple
 
@@ -12,6 +8,7 @@ from numpy.typing import NDArray
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import full, load, maximum, multiply_add
 from wayprint.trajectories.geometry import Axes
+from wayprint.trajectories.points import minus
 
 LANES = 8
 ALL_LANES = (1 << LANES) - 1
@@ -38,21 +35,10 @@ def extent(curves: Any, curve: int) -> tuple[int, int]:
 
 
 @inline
-def point(axes: Axes, i: int) -> Any:
-    at = np.uint64(i)  # spares the test for a negative index
-    return axes[0][at], axes[1][at], axes[-1][at] if len(axes) == 3 else 0.0
-
-
-@inline
 def points(axes: Axes, i: int) -> Any:
     """Point ``i`` and those after it, one in each lane."""
     z = load(axes[-1], i, LANES) if len(axes) == 3 else full(0.0, LANES)
     return load(axes[0], i, LANES), load(axes[1], i, LANES), z
-
-
-@inline
-def minus(p: Any, q: Any) -> Any:
-    return p[0] - q[0], p[1] - q[1], p[2] - q[2]
 
 
 @inline

@@ -12,18 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wayprint.distances import bounds
-from wayprint.distances.curves import (
-    ALL_LANES,
-    LANES,
-    Curves,
-    apart,
-    extent,
-    minus,
-    outside,
-    point,
-    points,
-    square,
-)
+from wayprint.distances.curves import ALL_LANES, LANES, Curves, apart, extent, outside, points, square
 from wayprint.distances.measure import Measure
 from wayprint.distances.rules import Desk, halted
 from wayprint.runtime.kernels import inline
@@ -38,6 +27,7 @@ from wayprint.runtime.vectors import (
     trailing_zeros,
     where,
 )
+from wayprint.trajectories.points import minus, point
 
 _WORD = 64
 _TOO_FEW_FOR_BOXES = 4 * LANES

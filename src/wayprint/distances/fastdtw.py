@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.distances import rules
-from wayprint.distances.curves import Curves, extent, minus, point
+from wayprint.distances.curves import Curves, extent
 from wayprint.distances.measure import OVERHEAD, Measure
-from wayprint.distances.memory import check_fits
 from wayprint.distances.rules import Desk, halted, routine
 from wayprint.distances.warping import COSTS, dtw_bound
 from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.memory import check_fits
 from wayprint.runtime.vectors import minimum
 from wayprint.trajectories.geometry import Axes
+from wayprint.trajectories.points import minus, point
 
 # Where a cell's best path came from, in the order that wins ties. A word holds 32 of these.
 _ABOVE, _LEFT, _CORNER = 0, 1, 2

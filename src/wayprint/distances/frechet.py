@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wayprint.distances import bounds, sweep
-from wayprint.distances.curves import ALL_LANES, LANES, apart, dot, extent, minus, point, points
+from wayprint.distances.curves import ALL_LANES, LANES, apart, dot, extent, points
 from wayprint.distances.measure import Measure
 from wayprint.distances.polylines import Polylines, arrange, beside, farthest, segment
 from wayprint.distances.rules import Desk, comes_first, halted, routine
 from wayprint.distances.warping import DiscreteFrechet
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import bits, load, maximum, minimum, sqrt, trailing_zeros
+from wayprint.trajectories.points import clamped, minus, point
 
 # A leash is tried this much too long, so that rounding cannot shut a passage that has just opened.
 _SLACK = 1e-10
@@ -44,11 +45,6 @@ def _greedy_walk(a: Any, i: int, a_last: int, b: Any, j: int, b_last: int) -> fl
 
 
 @inline
-def _clamped(share: float) -> float:
-    return minimum(maximum(share, 0.0), 1.0)
-
-
-@inline
 def _pass(a: Any, i: int, holder: int, earliest: float, b: Polylines, s: int, leash: float) -> Any:
     """Pass point ``i`` of one curve while on segment ``s`` of the other, at a share of ``earliest`` or more.
 
@@ -66,7 +62,7 @@ def _pass(a: Any, i: int, holder: int, earliest: float, b: Polylines, s: int, le
     if to_end or (inverse > 0 and earliest <= foot + half and foot - half <= 1):
         low = 0.0 if from_start else minimum(foot - half, 1.0)
         return (low, i, np.inf) if low > earliest else (earliest, holder, np.inf)
-    share = _clamped(foot)
+    share = clamped(foot)
     if earliest == 0:
         return _SHUT, i, beside(offset, direction, share, globe)
     held = minus(point(a, holder), origin)
@@ -75,7 +71,7 @@ def _pass(a: Any, i: int, holder: int, earliest: float, b: Polylines, s: int, le
         level = (ahead + foot) / 2 + (beside(held, direction, ahead, globe) - height) * inverse / (
             2 * (ahead - foot)
         )
-        share = _clamped(minimum(maximum(level, foot), ahead))
+        share = clamped(minimum(maximum(level, foot), ahead))
         return (
             _SHUT,
             i,

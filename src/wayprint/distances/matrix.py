@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from wayprint.distances.curves import LANES
 from wayprint.distances.measure import Indices, Measure, Prepared
-from wayprint.distances.memory import check_fits
 from wayprint.runtime.blocks import BLOCK_NANOSECONDS, run_blocks, spans
 from wayprint.runtime.kernels import kernel
+from wayprint.runtime.memory import check_fits
 
 Span = tuple[int, int]
 

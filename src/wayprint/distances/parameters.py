@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wayprint.distances.warping import COSTS
-from wayprint.runtime.errors import InputError, check_choice, check_count, check_number
+from wayprint.runtime.errors import InputError, check_choice, check_count, check_number, check_switch
 from wayprint.trajectories.arrays import as_points
 from wayprint.trajectories.geometry import LARGEST_COORDINATE, to_space
 
@@ -48,9 +48,7 @@ def _count(name: str, value: Any, geographic: bool) -> int:
 
 
 def _switch(name: str, value: Any, geographic: bool) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} must be True or False; got {value!r}.")
-    return bool(value)
+    return check_switch(name, value)
 
 
 def _kind(name: str, value: Any, geographic: bool) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.distances import bounds
-from wayprint.distances.curves import LANES, Curves, apart, dot, extent, minus, padded, point, points, square
+from wayprint.distances.curves import LANES, Curves, apart, dot, extent, padded, points, square
 from wayprint.distances.measure import Measure, no_room
 from wayprint.distances.rules import Desk, comes_first, halted, routine
 from wayprint.runtime.kernels import inline, kernel
@@ -29,6 +29,7 @@ from wayprint.runtime.vectors import (
 )
 from wayprint.trajectories.aspects import frozen
 from wayprint.trajectories.geometry import Axes, follow_surface
+from wayprint.trajectories.points import clamped, into_box, minus, point
 
 _LEAF, _BRANCH = 4, 32
 _TOO_FEW_FOR_BOXES = 25
@@ -118,7 +119,7 @@ def _to_leaf(p: Any, lines: Polylines, first: int, last: int) -> Any:
     for k in range(_LEAF):
         s = min(first + k, last)
         offset, (direction, inverse) = minus(p, point(lines.axes, s)), segment(lines, s)
-        share = minimum(maximum(dot(offset, direction) * inverse, 0.0), 1.0)
+        share = clamped(dot(offset, direction) * inverse)
         least = minimum(least, beside(offset, direction, share, len(lines.axes) == 3))
     return least
 
@@ -127,8 +128,7 @@ def _to_leaf(p: Any, lines: Polylines, first: int, last: int) -> Any:
 def _nearer(p: Any, boxes: Any, at: int, least: Any, globe: bool) -> bool:
     """Whether a box may hold something nearer to any of the points."""
     low, high = _three(boxes, at, globe), _three(boxes, at + 3, globe)
-    x, y = minimum(maximum(p[0], low[0]), high[0]), minimum(maximum(p[1], low[1]), high[1])
-    return bits(apart(p, (x, y, minimum(maximum(p[2], low[2]), high[2]))) < least) != 0
+    return bits(apart(p, into_box(p, low, high)) < least) != 0
 
 
 @inline

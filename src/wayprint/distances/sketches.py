@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.distances.curves import Curves, apart, extent, padded, point
+from wayprint.distances.curves import Curves, apart, extent, padded
 from wayprint.distances.measure import Measure, Prepared, no_room
 from wayprint.distances.rules import Desk
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import sqrt
 from wayprint.trajectories import Trajectories
+from wayprint.trajectories.points import point
 
 
 @inline

@@ -15,10 +15,11 @@ from typing import Any
 import numpy as np
 
 from wayprint.distances import rules
-from wayprint.distances.curves import LANES, Curves, extent, minus, point
+from wayprint.distances.curves import LANES, Curves, extent
 from wayprint.distances.rules import Desk, halted, routine
 from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.vectors import full, load, minimum, shifted, smallest, store
+from wayprint.trajectories.points import minus, point
 
 # Only one column of the table is kept. Each of its rows is these vectors, after that of the cells' values.
 _X, _Y, _Z, _TOLL, _WEIGHT, _BORDER = (k * LANES for k in range(1, 7))

@@ -69,9 +69,7 @@ def _median_intervals(tracks: Trajectories, times: NDArray[np.float64]) -> NDArr
 def _summaries(tracks: Trajectories, aspect: Aspect) -> NDArray[np.float64]:
     starts, known = tracks.offsets[:-1], ~np.isnan(aspect.values)
     with np.errstate(invalid="ignore"):
-        means = np.add.reduceat(np.where(known, aspect.values, 0), starts) / np.add.reduceat(
-            known * 1, starts
-        )
+        means = np.add.reduceat(np.where(known, aspect.values, 0), starts) / np.add.reduceat(known, starts)
     return np.c_[np.fmin.reduceat(aspect.values, starts), means, np.fmax.reduceat(aspect.values, starts)]
 
 

@@ -35,10 +35,8 @@ class Absences:
             if expert.learner is None and isinstance(tally, Tally) and self._is_plain(tally):
                 margins = probing.margins(tally, len(names))
                 for entry in np.flatnonzero(margins >= _LEAST_MARGIN).tolist():
-                    code, worth = (
-                        int(tally.classes[entry]),
-                        expert.weight * float(tally.lifts[entry]) * margins[entry],
-                    )
+                    code = int(tally.classes[entry])
+                    worth = expert.weight * float(tally.lifts[entry]) * margins[entry]
                     if worth > self.habits.get(code, (0.0,))[0]:
                         self.habits[code] = worth, tally, entry
 

@@ -12,7 +12,6 @@ from wayprint.explanation.attribution import Indices
 from wayprint.explanation.reasoning import Reasoner
 from wayprint.explanation.results import Description, Explanation, Explanations, Marks, Similar
 from wayprint.explanation.similar import Likeness
-from wayprint.features.motion import untimed
 from wayprint.learners import probabilities
 from wayprint.learners.base import Floats
 from wayprint.runtime.blas import serial_blas
@@ -119,7 +118,7 @@ def _reasoners(model: Any, tracks: Trajectories | None) -> Iterator[tuple[Reason
     if isinstance(model, wayprint.AutoClassifier):
         from wayprint.explanation.committees import CommitteeReasoner
 
-        timed = ~untimed(tracks) if tracks else np.ones(0, bool)
+        timed = tracks.timed if tracks else np.ones(0, bool)
         for kind in np.unique(timed).tolist() or [True]:
             yield CommitteeReasoner(model, kind), rows[timed == kind]
     elif isinstance(model, wayprint.NeighborsClassifier):

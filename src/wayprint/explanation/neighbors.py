@@ -116,10 +116,8 @@ class NeighborReasoner(Reasoner):
         voters = self.model.kneighbors(self.training[sample] if placed else None, return_distance=False)
         counts = np.bincount(voters[codes[voters] == codes[sample, None]], minlength=len(codes))
         examples = self.training[[own[counts[own].argmax()] if len(own) else 0 for own in members]]
-        pairs, found = (
-            np.column_stack([classes, np.full(len(classes), -1)]),
-            [Evidence("", "neighbor")] * len(classes),
-        )
+        pairs = np.column_stack([classes, np.full(len(classes), -1)])
+        found = [Evidence("", "neighbor")] * len(classes)
         if placed:
             near = self._with_rivals(examples, pairs, self._search(examples, 0)[1])
             found = [self._partings(examples, code, pairs[code], near[code])[0] for code in classes.tolist()]

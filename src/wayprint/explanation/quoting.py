@@ -136,9 +136,8 @@ class Quoting:
             x, y = values[at], values[at + column.partner]
             if not math.hypot(x, y) >= CLEAR_DIRECTION:
                 return "no set direction"
-            return (_COMPASS if self.sheet.geographic else _ON_PAPER)[
-                round(math.atan2(y, x) * 4 / math.pi) % 8
-            ]
+            words = _COMPASS if self.sheet.geographic else _ON_PAPER
+            return words[round(math.atan2(y, x) * 4 / math.pi) % 8]
 
         typical = {code: heading(self.sheet.typical[code]) for code in classes}
         claim = f"heads {heading(self.table[row])}{_when(column.way)}".replace("heads no ", "has no ")
@@ -171,10 +170,8 @@ class Quoting:
         place = place_of(self.sheet.columns[at])
         if self.tracks is None:
             return {"place": place}
-        own, spot = (
-            slice(*self.tracks.offsets[row : row + 2]),
-            in_space(np.array([place]), self.sheet.geographic),
-        )
+        own = slice(*self.tracks.offsets[row : row + 2])
+        spot = in_space(np.array([place]), self.sheet.geographic)
         squares = [np.square(axis[own] - k) for axis, k in zip(self.tracks.axes, spot[0], strict=True)]
         nearest = int(np.argmin(sum(squares)))
         return {"place": place, "points": (nearest, nearest + 1)}

@@ -12,9 +12,9 @@ from wayprint.features.stations import along_points
 from wayprint.features.traits import Trait, View, Visits, check_views
 from wayprint.features.words import rounded
 from wayprint.runtime.errors import InputError, check_count
+from wayprint.runtime.offsets import offsets_of
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
 from wayprint.trajectories import Trajectories
-from wayprint.trajectories.container import offsets_of
 from wayprint.trajectories.estimators import TrackFeatures
 
 _STATIONS = 9

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wayprint.runtime.kernels import inline, kernel
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.aspects import frozen
-from wayprint.trajectories.geometry import Axes, squared_distance
+from wayprint.trajectories.geometry import Axes, squared_distance, surface_distance
 
 STEP, TURN, INTERVAL, SPEED, ACCELERATION, JERK, TURN_RATE = range(7)
 PERCENTS = (10, 25, 50, 75, 85, 95, 100)
@@ -24,10 +24,6 @@ SHARP_TURN = 40.0  # degrees
 SURGE = 0.26  # a change of speed that counts, as a share of the speed
 # A track is stopped below this share of its own cruising speed, so that no unit is assumed.
 STOPPED, CRUISING = 0.15, 2 + PERCENTS.index(85)
-
-_MEAN_RADIUS = 6371008.8
-# Below this, a chord is within 0.001% of its arc.
-_SHORT_CHORD = 1e5
 
 
 def measure(tracks: Trajectories, timed: bool, stride: int = 1, interval: float = 0.0) -> NDArray[np.float64]:
@@ -86,14 +82,6 @@ def _ratio(a: float, b: float) -> float:
 
 
 @inline
-def _apart(axes: Axes, i: int, j: int) -> float:
-    chord = math.sqrt(squared_distance(axes, i, axes, j))
-    if len(axes) == 2 or chord < _SHORT_CHORD:
-        return chord
-    return 2 * _MEAN_RADIUS * math.asin(min(1.0, chord / (2 * _MEAN_RADIUS)))
-
-
-@inline
 def _corner(axes: Axes, before: int, at: int, after: int) -> tuple[float, float]:
     """The cross and dot products of two steps, in the plane that touches the surface between them."""
     x, y, z = axes[0], axes[1], axes[-1]
@@ -127,7 +115,7 @@ def _trace(axes: Axes, offsets: Any, breaks: Any, steps: Any, crosses: Any, dots
             if breaks[i]:
                 before = -1
                 continue
-            step = steps[i] = _apart(axes, i - 1, i)
+            step = steps[i] = surface_distance(axes, i - 1, i)
             length += step
             count += 1
             if step == 0:
@@ -136,13 +124,13 @@ def _trace(axes: Axes, offsets: Any, breaks: Any, steps: Any, crosses: Any, dots
             if before >= 0:
                 crosses[i], dots[i] = _corner(axes, before, i - 1, i)
             before = i - 1
-        points, displacement = stop - start, _apart(axes, start, stop - 1)
+        points, displacement = stop - start, surface_distance(axes, start, stop - 1)
         centre = sum_x * sum_x + sum_y * sum_y + (sum_z * sum_z if len(axes) == 3 else 0.0)
         path[track, 0] = points
         path[track, 1] = length
         path[track, 2] = displacement
         path[track, 3] = min(1.0, _ratio(displacement, length))
-        path[track, 4] = _apart(axes, start, farthest)
+        path[track, 4] = surface_distance(axes, start, farthest)
         path[track, 5] = math.sqrt(max(0.0, squares - centre / points) / points)
         path[track, 6] = _ratio(still, count)
 

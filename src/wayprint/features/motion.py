@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from wayprint.features import kinematics
 from wayprint.features.base import MeasuredFeatures, evenly_sampled, in_blocks, typical
 from wayprint.features.words import Measure, spell
-from wayprint.runtime.errors import InputError, check_count, counted, notify
+from wayprint.runtime.errors import InputError, check_count, notify
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories, as_trajectories
+from wayprint.trajectories.container import some_of
 
 
 def _quantile(noun: str, percent: int) -> str:
@@ -112,11 +113,9 @@ class MotionFeatures(MeasuredFeatures):
             self.interval_ = (self.stride - 0.5) * usual
 
     def _transform(self, tracks: Trajectories) -> NDArray[np.float64]:
-        if self.schema_.timed and (missing := untimed(tracks)).any():
+        if self.schema_.timed and (missing := ~tracks.timed).any():
             notify(
-                "no_times",
-                f"No times in {counted(int(missing.sum()), 'track')} "
-                f"(first: {tracks.ids[missing.argmax()]!r}), so speeds and stops are missing there.",
+                "no_times", f"No times in {some_of(tracks, missing)}, so speeds and stops are missing there."
             )
         return self.measure(tracks)
 
@@ -152,11 +151,6 @@ def physical_features(tracks: Any, n_jobs: int | None = None) -> NDArray[np.floa
             "or leave motion out."
         )
     return _measure(tracks, n_jobs, timed=True)[:, _PHYSICAL]
-
-
-def untimed(tracks: Trajectories) -> NDArray[np.bool_]:
-    """Which tracks have no times."""
-    return np.ones(len(tracks), bool) if tracks.times is None else np.isnan(tracks.times[tracks.offsets[:-1]])
 
 
 def _measure(

@@ -13,9 +13,9 @@ from wayprint.features.base import MeasuredFeatures, in_blocks, numeric_aspects,
 from wayprint.features.stations import along_points, outlines
 from wayprint.features.words import Measure
 from wayprint.runtime.errors import InputError
-from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.kernels import kernel
 from wayprint.runtime.state import expect, expect_array, stored
-from wayprint.runtime.vectors import bits, full, load, store
+from wayprint.runtime.vectors import bits, count_lanes, full, load, store
 from wayprint.trajectories import Trajectories
 
 LENGTH, TAPS, LEVELS = 64, 9, 2
@@ -146,14 +146,5 @@ def _count_matches(
             for tap in range(TAPS):
                 response = response + load(blended, starts[pattern, tap], LENGTH) * weights[pattern, tap]
             for level in range(LEVELS):
-                matches = _ones(bits(response > levels[pattern, level]))
+                matches = count_lanes(bits(response > levels[pattern, level]))
                 shares[track, pattern * LEVELS + level] = matches / LENGTH
-
-
-@inline
-def _ones(mask: Any) -> int:
-    count = 0
-    while mask:  # LLVM turns this loop into one instruction
-        mask &= mask - np.uint64(1)
-        count += 1
-    return count

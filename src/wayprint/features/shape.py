@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from wayprint.features.base import MeasuredFeatures, central_longitude, in_blocks, near_longitude
 from wayprint.features.stations import along_path, outlines
 from wayprint.features.words import Measure
-from wayprint.runtime.errors import InputError, check_count
+from wayprint.runtime.errors import check_count
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories, geometry
 
@@ -54,8 +54,7 @@ class ShapeFeatures(MeasuredFeatures):
         self.n_jobs = n_jobs
 
     def _fit(self, tracks: Trajectories, y: Any) -> None:
-        if check_count("points", self.points, least=2) > MOST_POINTS:
-            raise InputError(f"points must be at most {MOST_POINTS:,}; got {self.points:,}.")
+        check_count("points", self.points, least=2, most=MOST_POINTS)
         self.longitude_ = central_longitude(tracks)
 
     def _transform(self, tracks: Trajectories) -> NDArray[np.float64]:

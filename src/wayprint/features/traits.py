@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.features.words import spell, spell_place
+from wayprint.runtime.offsets import offsets_of, positions_in, run_offsets
 from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.trajectories import Trajectories, geometry
 from wayprint.trajectories.aspects import MINUTES_A_DAY, Aspect
-from wayprint.trajectories.container import offsets_of
 from wayprint.trajectories.estimators import Schema
 
 # What each quantity is called, and its dimension.
@@ -99,7 +99,7 @@ class Visits:
         self.tracks, self.traits = tracks, traits
         self.lengths = np.minimum(tracks.lengths, most)
         self.owners = np.repeat(np.arange(len(tracks)), self.lengths)
-        self.ordinals = np.arange(len(self.owners)) - offsets_of(self.lengths)[self.owners]
+        self.ordinals = positions_in(offsets_of(self.lengths))
         self._firsts = tracks.offsets[self.owners]
         self.points = self._firsts + self.ordinals * tracks.lengths[self.owners] // self.lengths[self.owners]
         self._codes: dict[tuple[int, int], NDArray[np.uint64]] = {}
@@ -115,7 +115,7 @@ class Visits:
     def tokens(self, view: View) -> Tokens:
         packed = self.owners.view(np.uint64) << _HALF | self.keys(view)
         packed.sort()
-        starts = run_starts(packed)
+        starts = run_offsets(packed)
         distinct = packed[starts[:-1]]
         return Tokens((distinct >> _HALF).view(np.int64), distinct.astype(np.uint32), np.diff(starts))
 
@@ -241,13 +241,6 @@ def _spell_range(edges: NDArray[np.float64], code: int, spelling: Any) -> str:
         return f"below {spelling(edges[0])}"
     low = spelling(edges[code - 1])
     return f"from {low}" if code == len(edges) else f"{low} to {spelling(edges[code])}"
-
-
-def run_starts(values: NDArray[Any]) -> NDArray[np.int64]:
-    """Where each run of equal values starts, and then where the last one stops."""
-    changes = np.ones(len(values) + 1, bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
-    return np.flatnonzero(changes)
 
 
 def cell_keys(axes: geometry.Axes, corner: NDArray[np.float64], width: float) -> NDArray[np.int64]:

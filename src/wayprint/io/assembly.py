@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from wayprint import prepare
-from wayprint.io.cells import run_starts
 from wayprint.io.collecting import Collector, Points
 from wayprint.io.numbers import MISSING
 from wayprint.prepare.editing import remark_on_points, remark_on_tracks
 from wayprint.runtime.errors import InputError, listed
+from wayprint.runtime.offsets import run_offsets
 from wayprint.trajectories import Aspect, Remark, Trajectories
 
 _POINT_LABELS = ""  # no column's name, for the labels that travel as an aspect until tracks are cut
@@ -63,8 +63,8 @@ class Assembler:
 
     def tracks(self, points: Points) -> Trajectories:
         collector, clock = self.collector, self.collector.clock
-        starts = run_starts(points["track"])
-        numbers = points["track"][starts]
+        offsets = run_offsets(points["track"])
+        numbers = points["track"][offsets[:-1]]
         aspects = [
             reader.aspect(points[pair]) for pair, reader in collector.aspects.items() if pair in points
         ]
@@ -77,7 +77,7 @@ class Assembler:
                 points["time"] = np.full(len(points["track"]), np.nan)
             times, moved = clock.seconds(points, points["track"])
         tracks = Trajectories(
-            np.append(starts, len(points["track"])),
+            offsets,
             ids=self.ids[numbers],
             labels=self.values["label"][numbers],
             groups=self.values["group"][numbers],

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayprint.runtime.offsets import offsets_of, run_offsets
 from wayprint.trajectories.arrays import is_missing
 from wayprint.trajectories.aspects import frozen
-from wayprint.trajectories.container import offsets_of
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,8 @@ class Cells:
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     doubled_quotes: bool = False
-    typed: NDArray[np.bool_] | None = (
-        None  # the cells that were numbers, so that their point is a decimal one
-    )
+    # The cells that were numbers, so that their point is a decimal one.
+    typed: NDArray[np.bool_] | None = None
 
     @classmethod
     def of(cls, values: Iterable[Any]) -> "Cells":
@@ -80,10 +79,10 @@ def as_cells(column: Column) -> Cells:
     """A column as text. Each distinct value of an array is spelled once."""
     if isinstance(column, Cells):
         return column
-    starts = run_starts(column)
-    distinct, codes = np.unique(column[starts], return_inverse=True)
+    runs = run_offsets(column)
+    distinct, codes = np.unique(column[runs[:-1]], return_inverse=True)
     words = Cells.of(distinct.tolist() if distinct.dtype.kind in "iub" else distinct)
-    return words[np.repeat(codes, np.diff(starts, append=len(column)))]
+    return words[np.repeat(codes, np.diff(runs))]
 
 
 def column_of(values: Any) -> Column:
@@ -120,10 +119,3 @@ def quoted(column: Column, row: int) -> str:
     """One cell, for a message."""
     text = text_at(column, row)
     return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
-def run_starts(values: NDArray[Any]) -> NDArray[np.int64]:
-    """Where each run of equal values begins."""
-    opens = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=opens[1:])
-    return np.flatnonzero(opens)

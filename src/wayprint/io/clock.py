@@ -109,10 +109,8 @@ class Clock:
                 f"{examples[_UNREADABLE]}. Write them like 2024-01-31 08:10:30, name another column with "
                 '--time, or do without by --time "".'
             )
-        if (
-            len(mixed := [f"{what} ({examples[bit]})" for bit, what in _SPELLINGS.items() if bit in examples])
-            > 1
-        ):
+        mixed = [f"{what} ({examples[bit]})" for bit, what in _SPELLINGS.items() if bit in examples]
+        if len(mixed) > 1:
             raise InputError(f"The times mix {' with '.join(mixed)}. Write them all in one way.")
         if _NUMBER in examples:
             self.guessed |= self._epochs.settle(examples[_NUMBER], self.tell)

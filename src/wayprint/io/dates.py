@@ -102,7 +102,8 @@ def _digits(data: Any, at: int, end: int) -> tuple[int, int, int]:
 
 
 @inline
-def _midnight(year: int, month: int, day: int) -> float:
+def midnight(year: int, month: int, day: int) -> float:
+    """The start of a day in seconds since 1970, or NaN if there is no such day."""
     leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
     length = 28 + leap if month == 2 else 30 + (month + month // 8) % 2
     if not (1 <= month <= 12 and 1 <= day <= length):
@@ -118,8 +119,8 @@ def _date(data: Any, at: int, end: int, year_first: bool) -> tuple[float, float,
     a, width, after = _digits(data, at, end)
     mark = _peek(data, after, end)
     if width == 8 and (mark == 116 or mark == 32):  # 20240131T
-        midnight = _midnight(a // 10000, a // 100 % 100, a % 100)
-        return midnight, midnight, DATE, after
+        start = midnight(a // 10000, a // 100 % 100, a % 100)
+        return start, start, DATE, after
     if width == 0 or not 45 <= mark <= 47:  # - . /
         return 0.0, 0.0, 0, at
     b, middle, after = _digits(data, after + 1, end)
@@ -127,14 +128,14 @@ def _date(data: Any, at: int, end: int, year_first: bool) -> tuple[float, float,
         return 0.0, 0.0, 0, at
     c, last, after = _digits(data, after + 1, end)
     if 1 <= last <= 2 and (width == 4 or (width == 2 and year_first)):
-        midnight = _midnight(a if width == 4 else 1969 + (a + 31) % 100, b, c)
-        return midnight, midnight, DATE, after
+        start = midnight(a if width == 4 else 1969 + (a + 31) % 100, b, c)
+        return start, start, DATE, after
     if width > 2 or (last != 2 and last != 4):
         return 0.0, 0.0, 0, at
     year, kind = (
         (c, DATE | YEAR_LAST) if last == 4 else (1969 + (c + 31) % 100, DATE | YEAR_LAST | SHORT_YEAR)
     )
-    return _midnight(year, b, a), _midnight(year, a, b), kind, after
+    return midnight(year, b, a), midnight(year, a, b), kind, after
 
 
 @uncounted_kernel
@@ -197,8 +198,8 @@ def _iso(data: Any, at: int, end: int) -> float:
     hour, minute, second = clock & 255, clock >> 24 & 255, clock >> 48 & 255
     if date < 0 or clock < 0 or hour > 24 or minute > 59 or second > 60:
         return np.nan
-    midnight = _midnight(2000 + (date & 255), date >> 24 & 255, date >> 48 & 255)
-    return midnight + (hour * 3600 + minute * 60 + second)
+    start = midnight(2000 + (date & 255), date >> 24 & 255, date >> 48 & 255)
+    return start + (hour * 3600 + minute * 60 + second)
 
 
 @uncounted_kernel

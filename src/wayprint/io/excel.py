@@ -1,8 +1,6 @@
 """Workbooks, through calamine."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -16,12 +14,10 @@ from wayprint.io import names
 from wayprint.io.cells import column_of, spell
 from wayprint.io.excel_size import check_size
 from wayprint.io.options import Options
-from wayprint.io.streams import whole
+from wayprint.io.streams import ZIP_ERRORS, whole
 from wayprint.io.tables import Chunk, Table
 from wayprint.runtime.errors import InputError, listed
 from wayprint.trajectories import Remark
-
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
 
 def open_table(path: Path, options: Options) -> Table:
@@ -93,7 +89,7 @@ def _explained(path: Path) -> Iterator[None]:
         raise
     except BaseException as error:
         # A panic in Rust is no Exception, and its class cannot be imported.
-        if not isinstance(error, (CalamineError, *_BAD_ZIP)) and type(error).__name__ != "PanicException":
+        if not isinstance(error, (CalamineError, *ZIP_ERRORS)) and type(error).__name__ != "PanicException":
             raise
         raise InputError(
             f"{path} cannot be read as a workbook ({str(error)[:200]}). Save it as xlsx, with no password."

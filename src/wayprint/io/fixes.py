@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wayprint.io.dates import midnight
 from wayprint.prepare.editing import remark_on_points, remarked
 from wayprint.runtime.blocks import run_blocks, spans
 from wayprint.runtime.errors import InputError
 from wayprint.runtime.kernels import inline, kernel
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories import Remark, Trajectories, concatenate
-from wayprint.trajectories.container import offsets_of
 
 LARGEST_FILE = 2**30
 _NANOSECONDS_A_BYTE = 3
 
 _POWERS = np.array([float(f"1e{power}") for power in range(310)])
-_DAYS_BEFORE = np.cumsum([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 _NEWLINE, _SPACE, _MINUS, _PLUS, _POINT, _ZERO, _EXPONENT = b"\n -+.0e"
 
 
@@ -160,15 +160,9 @@ def _seconds(numbers: Any, at: int) -> float:
             return np.nan
     year, month, day = int(numbers[at]), int(numbers[at + 1]), int(numbers[at + 2])
     hour, minute, second = numbers[at + 3], numbers[at + 4], numbers[at + 5]
-    if not (year >= 1 and 1 <= month <= 12 and hour < 24 and minute < 60 and 0 <= second < 61):
+    if not (year >= 1 and hour < 24 and minute < 60 and 0 <= second < 61):
         return np.nan
-    leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
-    if not 1 <= day <= _DAYS_BEFORE[month] - _DAYS_BEFORE[month - 1] + (leap and month == 2):
-        return np.nan
-    past = year - 1
-    days = 365 * past + past // 4 - past // 100 + past // 400 - 719163
-    days += _DAYS_BEFORE[month - 1] + (leap and month > 2) + day
-    return 86400 * days + 3600 * hour + 60 * minute + second
+    return midnight(year, month, day) + 3600 * hour + 60 * minute + second
 
 
 @kernel

@@ -150,9 +150,8 @@ def _with_series(item: Any, geometry: Any, properties: Any, several: bool) -> di
     row |= _member(properties, "coordinateProperties")
     prisms = _member(geometry, "prisms", list) or [geometry]
     if times := [time for prism in prisms for time in _member(prism, "datetimes", list)]:
-        row = {key: value for key, value in row.items() if names.key(key) not in _TIMES} | {
-            "datetimes": times
-        }
+        row = {key: value for key, value in row.items() if names.key(key) not in _TIMES}
+        row["datetimes"] = times
     for group in _member(item, "temporalProperties", list):
         moments = _member(group, "datetimes", list)
         for key in group if moments and {*map(type, moments + times)} <= {str, int} else ():

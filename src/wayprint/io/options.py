@@ -11,7 +11,7 @@ import numpy as np
 
 from wayprint import prepare
 from wayprint.prepare.quantities import measure
-from wayprint.runtime.errors import InputError, check_choice
+from wayprint.runtime.errors import InputError, check_choice, check_switch
 from wayprint.trajectories import Recipe, Trajectories
 from wayprint.trajectories.aspects import KINDS
 
@@ -156,9 +156,7 @@ def _valid(name: str, value: Any) -> Any:
     if name in _CHOICES:
         return check_choice(name, value, _CHOICES[name])
     if name in ("no_time", "position", "split_on_label", "recordings"):
-        if not isinstance(value, bool):
-            raise InputError(f"{name} must be True or False; got {value!r}.")
-        return value
+        return check_switch(name, value)
     if name == "crs":
         from wayprint.io.projections import crs_name
 

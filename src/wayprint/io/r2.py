@@ -7,32 +7,31 @@ are compared, and how.
 import json
 import re
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
+from wayprint.io.streams import ZIP_ERRORS
 from wayprint.prepare.editing import keep_points, remark_on_points, remarked
 from wayprint.runtime.errors import InputError, check_choice, counted, listed
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories import Aspect, Remark, Trajectories, geometry
 from wayprint.trajectories.aspects import KINDS, WEEKDAYS
-from wayprint.trajectories.container import offsets_of
 
 MOST_BYTES = 2**26  # unpacked; the largest published set has 6 MB
 LARGEST_DESCRIPTOR = 2**20
 
 _NAME = re.compile(r"(\d{1,18}) s(.+?) c(.*)\.r2")
 _KINDS = {"difference": "numeric", "equals": "nominal", "weekdaydist": "weekday"}
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def recognises(path: Path) -> bool:
     """Whether this is an ``.r2`` file, a folder or zip of them, a run, or a set of runs."""
     try:
         return any(_holds_tracks(part) for part in _parts(Path(path))[1].values())
-    except (OSError, *_BAD_ZIP):
+    except ZIP_ERRORS:
         return False
 
 
@@ -159,7 +158,7 @@ def _files(part: Path) -> list[tuple[str, bytes]]:
             return [(PurePosixPath(m.filename).name, archive.open(m).read(m.file_size + 1)) for m in members]
     except InputError:
         raise
-    except (OSError, *_BAD_ZIP) as error:
+    except ZIP_ERRORS as error:
         raise InputError(f"Could not read {part}: {error}. Copy or pack it again.") from None
 
 

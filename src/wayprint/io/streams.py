@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ from wayprint.runtime.errors import InputError
 
 STANDARD_INPUT = Path("-")
 BLOCK_BYTES = 1 << 21
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wayprint.io.options import ROLES
 from wayprint.io.writing import plain
 from wayprint.prepare.editing import stretches
-from wayprint.prepare.resampling import distance_along
+from wayprint.prepare.resampling import travelled
 from wayprint.trajectories import Remark, Trajectories
 from wayprint.trajectories.frames import as_datetimes
 from wayprint.trajectories.joining import merge_remarks
@@ -64,14 +64,12 @@ def summarize(batches: Iterable[Trajectories]) -> dict[str, Any]:
 
 def _measures(tracks: Trajectories) -> dict[str, NDArray[Any]]:
     measures: dict[str, NDArray[Any]] = {"points": tracks.lengths}
-    runs = stretches(tracks)
     if tracks.has_position:
-        travelled = distance_along(tracks.axes, runs)[runs[1:] - 1]
-        measures["length"] = np.add.reduceat(travelled, np.searchsorted(runs, tracks.offsets[:-1]))
+        measures["length"] = travelled(tracks)
     if tracks.times is not None:
         measures["duration"] = tracks.times[tracks.offsets[1:] - 1] - tracks.times[tracks.offsets[:-1]]
         # To the millisecond, so that a batch leaves few distinct values behind.
-        measures["interval"] = np.delete(np.diff(tracks.times), runs[1:-1] - 1).round(3)
+        measures["interval"] = np.delete(np.diff(tracks.times), stretches(tracks)[1:-1] - 1).round(3)
     return measures
 
 

@@ -13,6 +13,7 @@ from wayprint.io.options import Options
 from wayprint.io.streams import numbered, utf8_blocks, whole
 from wayprint.io.tables import Table
 from wayprint.runtime.errors import InputError, counted, notify
+from wayprint.runtime.offsets import offsets_of, positions_in
 
 _PAIR = re.compile(r"\(([^(),]*),([^(),]*)\)")
 _COLON_OUTSIDE_PAIRS = re.compile(r"(?<=\))\s*:")
@@ -42,7 +43,7 @@ def open_table(path: Path, options: Options) -> Table:
     owners = np.repeat(np.arange(len(series)), sizes)
     columns: dict[str, Any] = {f"dim_{k}": partial(_dimension, series, k) for k in range(width)}
     columns["series"] = Cells.of(numbered(path, len(series)))[owners]
-    columns["time"] = times or np.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]
+    columns["time"] = times or positions_in(offsets_of(sizes))
     columns["label"] = Cells.of(labels)[owners]
     roles = {"id": "series", "time": "time", "label": "label" if labelled else ""}
     if width > 1:

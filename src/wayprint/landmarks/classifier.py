@@ -6,18 +6,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.features.motion import physical_features, untimed
+from wayprint.features.motion import physical_features
 from wayprint.landmarks.features import LandmarkFeatures
 from wayprint.landmarks.maps import KINDS
 from wayprint.landmarks.mistakes import CRITERIA, MistakeSearch
 from wayprint.landmarks.placing import MOST_LANDMARKS, class_separation
 from wayprint.learners import check_fitted, probabilities, resolve_estimator
-from wayprint.learners.base import Floats, check_limited, generator
+from wayprint.learners.base import Floats, generator
 from wayprint.learners.named import for_positions
 from wayprint.runtime.blocks import run_blocks
-from wayprint.runtime.errors import InputError, check_choice, check_number, counted, notify
+from wayprint.runtime.errors import (
+    InputError,
+    check_choice,
+    check_count,
+    check_number,
+    check_switch,
+    notify,
+)
 from wayprint.runtime.state import expect, stored
 from wayprint.trajectories import Trajectories
+from wayprint.trajectories.container import some_of
 from wayprint.trajectories.estimators import TrackClassifier
 from wayprint.trajectories.profile import Profile
 
@@ -124,9 +132,8 @@ class LandmarkClassifier(TrackClassifier):
     def _fit(self, tracks: Trajectories, codes: NDArray[np.int64]) -> None:
         check_choice("voting", self.voting, ("hard", "soft"))
         for name in ("motion", "out_of_bag", "revisit"):
-            if getattr(self, name) not in (False, True):
-                raise InputError(f"{name} must be True or False; got {getattr(self, name)!r}.")
-        voters = check_limited("voters", self.voters, MOST_VOTERS)
+            check_switch(name, getattr(self, name))
+        voters = check_count("voters", self.voters, most=MOST_VOTERS)
         seeds = generator(self.random_state).integers(2**63, size=voters)
         estimator = for_positions(self.estimator, self.classes_)
         search = self._plan_search(tracks, codes, estimator)
@@ -148,20 +155,19 @@ class LandmarkClassifier(TrackClassifier):
     def _plan_search(
         self, tracks: Trajectories, codes: NDArray[np.int64], estimator: Any
     ) -> MistakeSearch | None:
-        restarts = check_limited("restarts", self.restarts, MOST_RESTARTS)
+        restarts = check_count("restarts", self.restarts, most=MOST_RESTARTS)
         criterion = check_choice("criterion", self.criterion, CRITERIA)
         if check_choice("selection", self.selection, ("random", "mistakes")) == "random":
             return None
         if not isinstance(self.landmarks, Number | str):
             raise InputError("selection='mistakes' places the landmarks itself. Give landmarks as a count.")
+        scale = class_separation(tracks, codes) if self.scale is None else check_number("scale", self.scale)
         return MistakeSearch(
             estimator=estimator,
-            count=check_limited("landmarks", self.landmarks, MOST_LANDMARKS),
+            count=check_count("landmarks", self.landmarks, most=MOST_LANDMARKS),
             restarts=restarts,
             kind=check_choice("kind", "exp" if self.kind is None else self.kind, KINDS),
-            scale=class_separation(tracks, codes)
-            if self.scale is None
-            else check_number("scale", self.scale),
+            scale=scale,
             criterion=criterion,
             out_of_bag=self.out_of_bag,
             revisit=self.revisit,
@@ -171,16 +177,12 @@ class LandmarkClassifier(TrackClassifier):
     def _motion(self, tracks: Trajectories) -> Floats:
         if not self.motion:
             return np.empty((len(tracks), 0))
-        missing = untimed(tracks)
+        missing = ~tracks.timed
         if self.schema_.timed and tracks.times is None:
             tracks = tracks.replace(times=np.full(tracks.n_points, np.nan))
         columns = physical_features(tracks, self.n_jobs)
         if missing.any():
-            notify(
-                "no_times",
-                f"Speed, acceleration and jerk are missing for {counted(int(missing.sum()), 'track')} "
-                f"without times (first: {tracks.ids[missing.argmax()]!r}).",
-            )
+            notify("no_times", f"No times in {some_of(tracks, missing)}, so only their mean step is known.")
         return columns
 
     def voter_inputs(self, X: Any) -> list[Floats]:

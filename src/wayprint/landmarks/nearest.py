@@ -10,21 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.landmarks.segments import (
-    arc,
-    clamped,
-    dot,
-    lift,
-    minus,
-    moved,
-    nearest_share,
-    point,
-    scaled,
-    share_of_arc,
-)
+from wayprint.landmarks.segments import arc, dot, lift, moved, nearest_share, scaled, share_of_arc
 from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.vectors import bits, full, load, maximum, minimum, store, where
 from wayprint.trajectories.geometry import LONGEST_CHORD, POLAR_RADIUS, Axes, east_north, from_space
+from wayprint.trajectories.points import clamped, into_box, minus, point
 
 LANES = 4
 # A later segment must be nearer by more than rounding can explain, so that ties go to the earliest.
@@ -74,12 +64,6 @@ def _box(axes: Axes, first: int, last: int) -> Any:
         bulge = diagonal * (0.26 / POLAR_RADIUS)  # no arc rises higher above its chord
         low, high = moved(low, (1.0, 1.0, 1.0), -bulge), moved(high, (1.0, 1.0, 1.0), bulge)
     return low, high, diagonal
-
-
-@inline
-def _outside(q: Any, low: Any, high: Any) -> Any:
-    x, y = minimum(maximum(q[0], low[0]), high[0]), minimum(maximum(q[1], low[1]), high[1])
-    return minus(q, (x, y, minimum(maximum(q[2], low[2]), high[2])))
 
 
 @inline
@@ -140,7 +124,7 @@ def _search(
             bent = diagonal > LONGEST_CHORD**2  # shorter chords serve for their arcs
             for lane in range(0, width, LANES):
                 q, cell = _lanes_at(lanes, lane), track * width + lane
-                way = _outside(q, low, high)
+                way = minus(q, into_box(q, low, high))
                 if bits(dot(axes, way, way) <= load(bounds, lane, LANES)):
                     if not prepared:
                         _prepare(axes, first, size, reach, bent, steps)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.features.base import evenly_sampled, typical
-from wayprint.learners.base import check_limited, generator
-from wayprint.runtime.errors import check_choice
+from wayprint.learners.base import generator
+from wayprint.runtime.errors import check_choice, check_count
 from wayprint.trajectories import Trajectories, geometry
 
 PLACEMENTS = ("wide", "extents", "tracks")
@@ -21,7 +21,7 @@ def random_landmarks(
     tracks: Trajectories, count: int = 20, random_state: Any = None, placement: str = "wide"
 ) -> NDArray[np.float64]:
     """Draw a (count, 2) array of landmarks, of (lon, lat) on the globe; see :class:`LandmarkFeatures`."""
-    count, random = check_limited("landmarks", count, MOST_LANDMARKS), generator(random_state)
+    count, random = check_count("landmarks", count, most=MOST_LANDMARKS), generator(random_state)
     if check_choice("placement", placement, PLACEMENTS) == "tracks":
         chosen = random.integers(len(tracks), size=count)
         return near_tracks(tracks, chosen, _LEAST_SHARE_OF_SPREAD * spread(tracks), random)
@@ -36,14 +36,16 @@ def random_landmarks(
     negligible = deviations <= 1e-9 * max(axis.std() for axis in local)
     if negligible.any():
         deviations[negligible] = spread(tracks) if negligible.all() else deviations.max()
-    return _moved(centre, random.normal(size=(count, 2)) * _DEVIATIONS * deviations, tracks.geographic)
+    return geometry.displaced(
+        centre, random.normal(size=(count, 2)) * _DEVIATIONS * deviations, tracks.geographic
+    )
 
 
 def near_tracks(tracks: Trajectories, chosen: Any, noise: float, random: np.random.Generator) -> Any:
     """For each chosen track, one of its points, moved by normal noise."""
     points = tracks.offsets[chosen] + random.integers(tracks.lengths[chosen])
     places = np.column_stack([values[points] for values in tracks.coordinates])
-    return _moved(places, random.normal(size=places.shape) * noise, tracks.geographic)
+    return geometry.displaced(places, random.normal(size=places.shape) * noise, tracks.geographic)
 
 
 def spread(tracks: Trajectories) -> float:
@@ -80,15 +82,3 @@ def _around(centre: NDArray[np.float64], tracks: Trajectories) -> geometry.Axes:
         return tracks.axes
     x, y, z = (axis - axis[0] for axis in tracks.axes)
     return tuple(x * a + y * b + z * c for a, b, c in geometry.east_north(*centre[0]))
-
-
-def _moved(places: NDArray[np.float64], steps: NDArray[np.float64], geographic: bool) -> NDArray[np.float64]:
-    """Places after steps to the east and north, which on the globe follow great circles."""
-    if not geographic:
-        return (places + steps).clip(-geometry.LARGEST_COORDINATE, geometry.LARGEST_COORDINATE)
-    lon, lat = places.T
-    east, north = geometry.east_north(lon, lat)
-    angles = np.hypot(steps[:, :1], steps[:, 1:]) / geometry.EQUATOR_RADIUS
-    level = (steps[:, :1] * east + steps[:, 1:] * north) * np.sinc(angles / np.pi)
-    moved = np.column_stack(geometry.to_space(lon, lat, True)) * np.cos(angles) + level
-    return np.column_stack(geometry.from_space(tuple(moved.T)))

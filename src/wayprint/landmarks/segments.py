@@ -1,4 +1,4 @@
-"""Points and segments for the kernels. A point has three coordinates, and on a plane the third is 0.
+"""Segments for the kernels.
 
 On the globe a segment is an arc: its chord, lifted from the earth's centre to the surface. Stretched along
 its axis the ellipsoid is a sphere, where the nearest point of an arc has a closed form. Back on the
@@ -9,26 +9,14 @@ Coordinates may be plain numbers or vectors, with one landmark in each lane.
 
 from typing import Any
 
-import numpy as np
-
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import maximum, minimum, multiply_add, sqrt
+from wayprint.runtime.vectors import maximum, multiply_add, sqrt
 from wayprint.trajectories.geometry import EQUATOR_RADIUS, LONGEST_CHORD, POLAR_RADIUS, Axes
+from wayprint.trajectories.points import clamped
 
 Point = tuple[float, float, float]
 
 _ANTIPODAL = 1e-12
-
-
-@inline
-def point(axes: Axes, i: int) -> Point:
-    at = np.uint64(i)  # spares the test for a negative index
-    return axes[0][at], axes[1][at], axes[-1][at] if len(axes) == 3 else 0.0
-
-
-@inline
-def minus(a: Any, b: Any) -> Any:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
 @inline
@@ -47,11 +35,6 @@ def moved(a: Any, way: Any, share: Any) -> Any:
     """``a + share * way``."""
     x, y = multiply_add(share, way[0], a[0]), multiply_add(share, way[1], a[1])
     return x, y, multiply_add(share, way[2], a[2])
-
-
-@inline
-def clamped(share: Any) -> Any:
-    return minimum(maximum(share, 0.0), 1.0)  # a segment of no length gives NaN, which loses
 
 
 @inline

@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
-from wayprint.landmarks.segments import Point, dot, minus, moved, nearest_share, point, scaled
+from wayprint.landmarks.segments import Point, dot, moved, nearest_share, scaled
 from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.trajectories.geometry import Axes
+from wayprint.trajectories.points import minus, point
 
 # The side at a vertex is a number where it is the same for all landmarks, and otherwise one of these rules.
 _BY_DIRECTION, _PAST_AN_END = 2.0, 3.0

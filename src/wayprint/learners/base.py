@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from wayprint.runtime.errors import InputError, check_count, check_number, counted, listed
+from wayprint.runtime.errors import InputError, check_number, counted, listed
 from wayprint.runtime.state import expect, expect_array, stored
 
 Floats = NDArray[np.float64]
@@ -124,13 +124,6 @@ def generator(random_state: Any) -> np.random.Generator:
         raise InputError(
             f"random_state must be None or a whole number from 0; got {random_state!r}."
         ) from None
-
-
-def check_limited(name: str, value: object, most: int) -> int:
-    """Return the value if it is a whole number from 1 up to ``most``."""
-    if (count := check_count(name, value)) > most:
-        raise InputError(f"{name} can be at most {most:,}; got {count:,}.")
-    return count
 
 
 def softmax(scores: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.learners.base import FINITE, Floats, check_limited, generator, softmax
+from wayprint.learners.base import FINITE, Floats, generator, softmax
 from wayprint.learners.pairs import by_rows, product
 from wayprint.learners.scored import ScoredLearner
 from wayprint.runtime.blocks import report_progress
@@ -74,7 +74,7 @@ class CNN(ScoredLearner):
         batch = check_count("batch_size", self.batch_size)
         penalty, random = check_number("alpha", self.alpha, zero=True) / len(X), generator(self.random_state)
         width = min(check_count("width", self.width), X.shape[1] + 2)
-        filters = check_limited("filters", self.filters, _MOST_FILTERS)
+        filters = check_count("filters", self.filters, most=_MOST_FILTERS)
         hidden, classes = (X.shape[1] + 3 - width) * filters, len(self.classes_)
         shapes = (filters, width + 1), (classes, hidden), (classes, 1)
         # The layers are views of one vector, so that a step of Adam is a few operations.

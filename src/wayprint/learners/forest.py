@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wayprint.learners.base import Floats, Learner, check_limited, class_weights, generator, is_sparse
+from wayprint.learners.base import Floats, Learner, class_weights, generator, is_sparse
 from wayprint.learners.growing import Rules, grow
 from wayprint.learners.layout import laid_out
 from wayprint.learners.ranks import rank_columns
@@ -105,7 +105,7 @@ class Forest(Learner):
         weights = self._weights(codes, sample_weight)
         units = _units(weights > 0, groups)
         rules = self._rules(X.shape, int(units.max()) + 1)
-        count = check_limited("n_estimators", self.n_estimators, MOST_TREES)
+        count = check_count("n_estimators", self.n_estimators, most=MOST_TREES)
         seeds = generator(self.random_state).integers(2**63, size=count)
         X = laid_out(X)
         # Where each feature has just one cut to try, dense rows need no order.

@@ -11,16 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wayprint.learners.base import (
-    Floats,
-    Learner,
-    Scaler,
-    check_limited,
-    dense,
-    generator,
-    is_sparse,
-    softmax,
-)
+from wayprint.learners.base import Floats, Learner, Scaler, dense, generator, is_sparse, softmax
 from wayprint.learners.pairs import product
 from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.blocks import report_progress
@@ -77,7 +68,7 @@ class MLP(Learner):
         self.random_state = random_state
 
     def _fit(self, X: Any, codes: NDArray[np.int64]) -> None:
-        units, random = check_limited("units", self.units, _MOST_UNITS), generator(self.random_state)
+        units, random = check_count("units", self.units, most=_MOST_UNITS), generator(self.random_state)
         if check_number("dropout", self.dropout, zero=True) >= 1:
             raise InputError(f"dropout must be below 1; got {self.dropout!r}.")
         self.scaler_ = None if is_sparse(X) else Scaler.of(dense(X))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from wayprint.learners.base import Floats, is_sparse
 from wayprint.learners.layout import is_binary
 from wayprint.runtime.blocks import run_blocks, spans
-from wayprint.trajectories.container import offsets_of
+from wayprint.runtime.offsets import offsets_of
 
 MISSING = 2**16 - 1
 _CELLS_A_BLOCK = 50_000

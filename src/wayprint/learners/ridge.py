@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wayprint.learners.base import FINITE, Learner, softmax
+from wayprint.learners.scored import calibrate
 from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.blocks import report_progress
 from wayprint.runtime.errors import check_choice, check_number
@@ -19,6 +20,7 @@ _LARGEST_TUNED = 1500
 _LARGEST_FACTORISED = 8192
 _ROWS_LEFT_OUT = 1000
 _STEPS = 40
+_SHARPNESS = np.exp([-2, 7])
 _TASK = "Fitting the ridge classifier"
 
 
@@ -58,7 +60,7 @@ class Ridge(Learner):
         targets = sparse.eye_array(classes, format="csr")[codes]
         best = np.inf
         for weights, scores in solve(X, mean, targets, np.multiply(penalties, max(spread, 1e-6)), left_out):
-            sharpness, loss = _calibrate(scores, codes[left_out])
+            sharpness, loss = calibrate(scores, codes[left_out], *_SHARPNESS)
             if loss < best:
                 best, self.sharpness_, self.weights_ = loss, sharpness, weights.astype(np.float32)
         report_progress(_TASK, 1, 1)
@@ -207,19 +209,3 @@ def _iterated(X: Any, mean: Any, targets: Any, penalties: Any, left_out: Any) ->
             by_column = X.T @ weights
             scores = X[left_out] @ by_column - mean @ by_column + prior
     yield weights, scores
-
-
-def _calibrate(scores: NDArray[Any], codes: NDArray[Any]) -> tuple[float, float]:
-    """The factor that turns scores into the best logits, and its loss."""
-    from scipy.optimize import minimize_scalar
-
-    scores = scores - scores.max(axis=1, keepdims=True)
-    # A little doubt in each label keeps the factor finite where no row was mistaken.
-    doubt = 1 / (len(codes) + 2)
-    hits = (1 - doubt) * scores[np.arange(len(codes)), codes].mean() + doubt * scores.mean()
-
-    def loss(exponent: float) -> float:
-        return np.log(np.exp(np.exp(exponent) * scores).sum(axis=1)).mean() - np.exp(exponent) * hits
-
-    best = minimize_scalar(loss, bounds=(-2, 7), method="bounded", options={"xatol": 0.01})
-    return float(np.exp(best.x)), float(best.fun)

@@ -12,7 +12,7 @@ from wayprint.runtime.state import expect
 
 _FOLDS = 3
 _ROUGH_ROWS = 1000
-_SHARPNESSES = np.geomspace(1e-3, 30, 61)
+_BLUNTEST, _SHARPEST = 1e-3, 30.0
 
 
 class ScoredLearner(Learner):
@@ -68,7 +68,7 @@ class ScoredLearner(Learner):
     def check_state(self) -> None:
         super().check_state()
         expect(len(self.scaler_.centre) == self.n_features_in_, "scaling")
-        expect(len(self.classes_) > 1 and 0 < self.sharpness_ <= _SHARPNESSES[-1], "calibration")
+        expect(len(self.classes_) > 1 and 0 < self.sharpness_ <= _SHARPEST, "calibration")
 
 
 class MarginLearner(ScoredLearner):
@@ -79,19 +79,32 @@ class MarginLearner(ScoredLearner):
         folds = np.empty(len(codes), np.int64)
         folds[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
         folds[sizes[codes] == 1] = -1  # a class's only row always trains
-        losses = np.zeros(len(_SHARPNESSES))
-        # Platt's softened targets keep a small, separable sample from claiming certainty.
-        doubt = 1 / (len(codes) + 2)
-        for fold in np.unique(folds[folds >= 0]):
+        if not (tested := folds >= 0).any():
+            return 1.0
+        scores = np.empty((len(codes), len(sizes)))
+        for fold in np.unique(folds[tested]):
             report_progress("Calibrating", int(fold), _FOLDS)
             held = folds == fold
             self._learn(X[~held], codes[~held])
-            scores = self._scores(X[held])
-            scores -= scores.max(axis=1, keepdims=True)
-            target = (1 - doubt) * scores[np.arange(len(scores)), codes[held]] + doubt * scores.mean(axis=1)
-            losses += [np.sum(np.log(np.exp(s * scores).sum(axis=1)) - s * target) for s in _SHARPNESSES]
+            scores[held] = self._scores(X[held])
         report_progress("Calibrating", _FOLDS, _FOLDS)
-        return float(_SHARPNESSES[losses.argmin()]) if losses.any() else 1.0
+        return calibrate(scores[tested], codes[tested], _BLUNTEST, _SHARPEST)[0]
+
+
+def calibrate(scores: NDArray[Any], codes: NDArray[Any], least: float, most: float) -> tuple[float, float]:
+    """The factor within these bounds that turns held-out scores into the best logits, and its loss."""
+    from scipy.optimize import minimize_scalar
+
+    scores = scores - scores.max(axis=1, keepdims=True)
+    # Platt's softened targets keep a small, separable sample from claiming certainty.
+    doubt = 1 / (len(codes) + 2)
+    hits = (1 - doubt) * scores[np.arange(len(codes)), codes].mean() + doubt * scores.mean()
+
+    def loss(exponent: float) -> float:
+        return np.log(np.exp(np.exp(exponent) * scores).sum(axis=1)).mean() - np.exp(exponent) * hits
+
+    best = minimize_scalar(loss, bounds=np.log([least, most]), method="bounded", options={"xatol": 0.01})
+    return float(np.exp(best.x)), float(best.fun)
 
 
 def fit_codes(model: Any, X: Floats, codes: NDArray[np.int64]) -> Any:

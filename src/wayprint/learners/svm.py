@@ -9,8 +9,8 @@ from wayprint.learners.base import FINITE, Floats, class_weights
 from wayprint.learners.pairs import by_rows, product, squared_distances
 from wayprint.learners.scored import MarginLearner, fit_codes
 from wayprint.runtime.errors import check_choice, check_count, check_number
+from wayprint.runtime.offsets import offsets_of
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
-from wayprint.trajectories.container import offsets_of
 
 _KERNELS = {"gaussian": "rbf", "polynomial": "poly"}
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from wayprint.learners.base import Floats, is_sparse
 from wayprint.runtime.kernels import inline, uncounted_kernel
+from wayprint.runtime.offsets import offsets_of
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
-from wayprint.trajectories.container import offsets_of
 
 _SKIPPED = -1
 _NO_EXIT = 2**32 - 1

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wayprint.movelets.lanes import LANES, aligned, padded
 from wayprint.movelets.points import NOMINAL, NUMERIC, Points
 from wayprint.runtime.kernels import uncounted_kernel
-from wayprint.trajectories.container import offsets_of
+from wayprint.runtime.offsets import offsets_of
 
 # Sums of squared distances that fit 16 bits are below this.
 FAR = 32_000

@@ -17,11 +17,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.movelets.arena import FAR, Arena
-from wayprint.movelets.lanes import LANES, aligned, count_lanes, first_lane, padded
+from wayprint.movelets.lanes import LANES, aligned, first_lane, padded
 from wayprint.movelets.points import NOMINAL, Points
 from wayprint.movelets.ranking import Candidate
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import bits, full, largest, load, maximum, minimum, smallest, store, where
+from wayprint.runtime.vectors import (
+    bits,
+    count_lanes,
+    full,
+    largest,
+    load,
+    maximum,
+    minimum,
+    smallest,
+    store,
+    where,
+)
 
 # With more positives the bound costs more than it spares.
 MOST_POSITIVES = 256

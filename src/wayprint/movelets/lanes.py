@@ -41,12 +41,6 @@ def converted(_: Any, vector: Any, dtype: Any) -> Any:
     return result(vector, dtype), generate
 
 
-@intrinsic
-def count_lanes(_: Any, flags: Any) -> Any:
-    """How many lanes are set in the ``bits`` of a mask."""
-    return types.int64(flags), lambda context, builder, _, values: builder.ctpop(values[0])
-
-
 @inline
 def first_lane(flags: Any) -> Any:
     """The lowest lane that is set in the ``bits`` of a mask."""
@@ -76,10 +70,8 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         cell = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
-        arguments = [
-            builder.bitcast(cell, cgutils.voidptr_t),
-            *map(cgutils.int32_t, (0, 2, 1)),
-        ]  # read, L2, data
+        hints = map(cgutils.int32_t, (0, 2, 1))  # read, L2, data
+        arguments = [builder.bitcast(cell, cgutils.voidptr_t), *hints]
         signature = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
         builder.call(cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0"), arguments)
         return context.get_dummy_value()

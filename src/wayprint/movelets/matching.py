@@ -31,12 +31,10 @@ def locate(patterns: Patterns, values: Any, offsets: Any, n_jobs: int | None) ->
     count, blocks = len(patterns.thresholds), []
     if count == 0 or len(offsets) == 1:
         return sparse.csr_array((len(offsets) - 1, count), dtype=np.int32)
-    for first, stop in spans(
-        np.diff(offsets).clip(min=16), _POINTS_A_BLOCK
-    ):  # few tracks keep the result small
-        size = (
-            int(4 * BLOCK_NANOSECONDS / (_NANOSECONDS_A_POINT * (offsets[stop] - offsets[first] + 100))) + 1
-        )
+    sizes = np.diff(offsets).clip(min=16)  # few tracks in a block keep its result small
+    for first, stop in spans(sizes, _POINTS_A_BLOCK):
+        cost = _NANOSECONDS_A_POINT * (offsets[stop] - offsets[first] + 100)
+        size = int(4 * BLOCK_NANOSECONDS / cost) + 1
         blocks += [(first, stop, start, min(start + size, count)) for start in range(0, count, size)]
     shared = {"patterns": patterns, "values": values, "offsets": offsets}
     parts = run_blocks(_locate_block, blocks, task="Matching movelets", n_jobs=n_jobs, **shared)
@@ -50,9 +48,8 @@ def align(patterns: Patterns, movelet: int, values: Any, offsets: Any) -> tuple[
     """The offset at which one movelet fits each track best, or -1, and whether it matches there."""
     block = (0, len(offsets) - 1, movelet, movelet + 1)
     anywhere = patterns._replace(thresholds=patterns.thresholds + np.inf)
-    return _offsets(block, anywhere, values, offsets)[0] - 1, _offsets(block, patterns, values, offsets)[
-        0
-    ] > 0
+    best, matched = (_offsets(block, each, values, offsets)[0] for each in (anywhere, patterns))
+    return best - 1, matched > 0
 
 
 def _locate_block(block: tuple[int, int, int, int], patterns: Patterns, values: Any, offsets: Any) -> Any:
@@ -69,10 +66,8 @@ def _offsets(block: tuple[int, int, int, int], patterns: Patterns, values: Any, 
     targets = np.full((len(values), values.shape[1] + LANES + lengths.max(initial=0)), np.nan)
     targets[:, : values.shape[1]] = values
     found = np.zeros((last_movelet - first_movelet, len(lengths)), np.int32)
-    owners, windows = (
-        np.repeat(np.arange(len(lengths)), lengths),
-        make_windows(aspects, lengths.max(initial=0)),
-    )
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    windows = make_windows(aspects, lengths.max(initial=0))
     _match(patterns, first_movelet, targets, offsets, owners, windows, np.empty(aspects, np.int64), found)
     return found
 

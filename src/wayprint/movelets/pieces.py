@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from wayprint.movelets.matching import Patterns
 from wayprint.movelets.points import encode
+from wayprint.runtime.offsets import offsets_of, positions_in
 from wayprint.runtime.state import expect, expect_array, expect_offsets, stored
 from wayprint.trajectories import Aspect, Trajectories, geometry
-from wayprint.trajectories.container import offsets_of
 
 
 @stored("movelets.Pieces")
@@ -58,7 +58,7 @@ class Pieces:
     def cut(cls, tracks: Trajectories, codes: NDArray[np.int64], found: NDArray[Any]) -> "Pieces":
         """Take the windows that a search has selected out of its tracks."""
         lengths, offsets = found["length"], offsets_of(found["length"])
-        points = np.repeat(found["point"] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        points = positions_in(offsets, found["point"])
         used = np.repeat(~np.isnan(found["thresholds"]), lengths, axis=0).T
         x, y = (None if axis is None else np.where(used[0], axis[points], 0) for axis in (tracks.x, tracks.y))
         aspects = tuple(

@@ -58,12 +58,13 @@ def make_room(arena: Arena) -> tuple[Ranks, Matches]:
     aspects, blocks, widest = len(arena.small), len(arena.cells) - 1, int(np.diff(arena.cells).max())
     keys, ranks = aligned(np.int16, 2, aspects, arena.cells[-1] + _FOUR_ROWS)
     totals, windows = aligned(np.int16, widest + _FOUR_ROWS), make_windows(aspects, widest // LANES)
-    return Ranks(keys, ranks, np.zeros((aspects, blocks), bool), totals, windows), Matches(
+    matches = Matches(
         aligned(np.int32, blocks * LANES),
         aligned(np.int16, aspects, blocks * LANES),
         aligned(np.float64, aspects, blocks * LANES),
         aligned(np.float64, len(arena.values), widest),
     )
+    return Ranks(keys, ranks, np.zeros((aspects, blocks), bool), totals, windows), matches
 
 
 @inline

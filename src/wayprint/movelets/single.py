@@ -6,11 +6,11 @@ import numpy as np
 
 from wayprint.movelets.arena import Arena
 from wayprint.movelets.bound import quality
-from wayprint.movelets.lanes import LANES, count_lanes
+from wayprint.movelets.lanes import LANES
 from wayprint.movelets.points import SLACK, Points, maybe_within, window_sums
 from wayprint.movelets.ranking import Candidate
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import bits, full, load, minimum, smallest, sqrt, store
+from wayprint.runtime.vectors import bits, count_lanes, full, load, minimum, smallest, sqrt, store
 
 
 @inline

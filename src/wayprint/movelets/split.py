@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from wayprint.movelets.arena import FAR, Arena
-from wayprint.movelets.lanes import LANES, converted, count_lanes, first_lane, gather
+from wayprint.movelets.lanes import LANES, converted, first_lane, gather
 from wayprint.movelets.points import Points, window_sums
 from wayprint.movelets.ranking import Candidate, Matches
 from wayprint.runtime.kernels import inline
-from wayprint.runtime.vectors import bits, full, largest, load, maximum, sqrt, store, where
+from wayprint.runtime.vectors import bits, count_lanes, full, largest, load, maximum, sqrt, store, where
 
 
 @inline

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from wayprint.distances.matrix import matrix
 from wayprint.distances.measure import Indices, Measure
-from wayprint.distances.memory import fits
 from wayprint.distances.sketches import Sketched
 from wayprint.distances.table import METRICS, make_measure
 from wayprint.neighbors.scales import completed, to_learn
 from wayprint.neighbors.search import SHARE_SEARCHED, Index, nearest_in
 from wayprint.runtime.errors import InputError, check_count, counted, notify
+from wayprint.runtime.memory import fits
 from wayprint.runtime.state import expect, expect_array, stored
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.estimators import TrackClassifier

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from wayprint.explanation.phrases import numbered
 from wayprint.movelets import MoveletClassifier, MoveletFeatures
 from wayprint.plot import style
 from wayprint.plot.chart import Chart
@@ -60,8 +61,7 @@ def movelet(model: Any, number: int, tracks: Any, *, ax: Axes | None = None) -> 
             ax, track, window, [aspect.take(own) for aspect in pieces.aspects], pieces.thresholds[number]
         )
     label = model.classes_[pieces.codes[number]]
-    single = pieces.lengths[number] == 1
-    where = f"point {window.stop}" if single else f"points {window.start + 1} to {window.stop}"
+    where = numbered(window.start, window.stop)
     verb = "matches" if matched[chosen] else "does not match; its best fit is"
     title = f"Movelet {number} of class {label} {verb} {where} of track {track.ids[0]}"
     # A table already holds the movelet's values.

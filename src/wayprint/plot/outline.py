@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from wayprint.plot.projection import Floats, Projection
 from wayprint.plot.thinning import thin
+from wayprint.runtime.offsets import offsets_of, positions_in
 from wayprint.trajectories import Trajectories
-from wayprint.trajectories.container import offsets_of
 
 # The flags of a vertex: a line begins there; it is no recorded point, but a bend in a long leg.
 START, BEND = 1, 2
@@ -75,7 +75,7 @@ def _bends(lon: Floats, lat: Floats, ends: NDArray[np.int64]) -> tuple[NDArray[n
     bearings, _, lengths = globe.inv(lon[ends - 1], lat[ends - 1], lon[ends], lat[ends])
     counts = (lengths // max(_LONGEST_LEG, lengths.sum() / _MOST_BENDS)).astype(np.int64)
     legs = np.repeat(np.arange(len(ends)), counts)
-    shares = (np.arange(len(legs)) - offsets_of(counts)[legs] + 1) / (counts[legs] + 1)
+    shares = positions_in(offsets_of(counts), 1) / (counts[legs] + 1)
     starts = ends[legs] - 1
     bend_lon, bend_lat, _ = globe.fwd(lon[starts], lat[starts], bearings[legs], shares * lengths[legs])
     return ends[legs], bend_lon, bend_lat

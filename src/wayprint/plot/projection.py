@@ -55,9 +55,8 @@ class Projection:
         if self.kind == "plane":
             return x, y
         if self.kind == "mercator":
-            return x - 360 * np.floor((x - self.meridian + 180) / 360), stretch(
-                y.clip(-LAST_LATITUDE, LAST_LATITUDE)
-            )
+            turns = np.floor((x - self.meridian + 180) / 360)
+            return x - 360 * turns, stretch(y.clip(-LAST_LATITUDE, LAST_LATITUDE))
         up, angle = 1 if self.kind == "north" else -1, np.radians(x - self.meridian)
         radius = np.degrees(2 * np.tan(np.radians(90 - up * y) / 2))
         return radius * np.sin(angle), -up * radius * np.cos(angle)

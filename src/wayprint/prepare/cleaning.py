@@ -13,7 +13,7 @@ from wayprint.prepare.editing import (
     times_for,
 )
 from wayprint.prepare.quantities import Quantity, measure, measure_in
-from wayprint.prepare.resampling import distance_along
+from wayprint.prepare.resampling import travelled
 from wayprint.runtime.errors import InputError, check_count
 from wayprint.runtime.kernels import inline, kernel
 from wayprint.trajectories import Trajectories
@@ -102,10 +102,7 @@ def filter_by_length(
         failing[f"more than {most:,} points"] = tracks.lengths > most
     if min_distance is not None:
         bounds["min_distance"] = distance = measure_in(tracks, "min_distance", min_distance, "distance")
-        runs = stretches(tracks)
-        travelled = distance_along(tracks.axes, runs)[runs[1:] - 1]
-        travelled = np.add.reduceat(travelled, np.searchsorted(runs, tracks.offsets[:-1]))
-        failing[f"less than {distance:g} {tracks.unit} of travel"] = travelled < distance
+        failing[f"less than {distance:g} {tracks.unit} of travel"] = travelled(tracks) < distance
     if min_duration is not None:
         bounds["min_duration"] = duration = measure("min_duration", min_duration, "duration")
         tracks, times = times_for(tracks, "The least duration")

@@ -1,7 +1,6 @@
 """Noisy copies of tracks, as in the Simulated Car-Bus set of *Classifying Spatial Trajectories*."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from wayprint.prepare.editing import recorded, with_source_groups
 from wayprint.prepare.quantities import Quantity, measure_in
 from wayprint.prepare.resampling import MOST_POINTS
 from wayprint.runtime.errors import InputError, check_choice, check_count
+from wayprint.runtime.offsets import offsets_of, positions_in
 from wayprint.trajectories import Trajectories, geometry
 
 
@@ -55,8 +55,8 @@ def add_noisy_copies(
 
     sources = np.repeat(np.arange(len(tracks)), counts)
     result = with_source_groups(tracks)[sources]
-    number = np.arange(len(sources)) - np.searchsorted(sources, sources)
-    x, y = (values.copy() for values in result.coordinates)
+    number = positions_in(offsets_of(counts))
+    places = np.column_stack(result.coordinates)
     for track in np.flatnonzero(number):
         # Seeded by the track itself, so that its copies do not depend on the tracks around it.
         digest = int.from_bytes(tracks.fingerprints[sources[track]])
@@ -64,14 +64,6 @@ def add_noisy_copies(
         steps[0] *= offset
         steps[1:] *= drift
         own = slice(*result.offsets[track : track + 2])
-        x[own], y[own] = _shifted(x[own], y[own], steps.cumsum(axis=0), tracks.geographic)
-    result = result.replace(x=x, y=y, columns={**result.columns, "copy": number})
+        places[own] = geometry.displaced(places[own], steps.cumsum(axis=0), tracks.geographic)
+    result = result.replace(x=places[:, 0], y=places[:, 1], columns={**result.columns, "copy": number})
     return recorded(result, "add_noisy_copies", copies=copies, offset=offset, drift=drift, seed=seed)
-
-
-def _shifted(x: Any, y: Any, shifts: Any, geographic: bool) -> tuple[Any, Any]:
-    if not geographic:
-        return x + shifts[:, 0], y + shifts[:, 1]
-    east, north = geometry.east_north(x, y)
-    moved = np.column_stack(geometry.to_space(x, y, True)) + east * shifts[:, :1] + north * shifts[:, 1:]
-    return geometry.from_space(tuple(moved.T))

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayprint.runtime.errors import InputError, counted
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories import Remark, Trajectories
 from wayprint.trajectories.aspects import frozen
-from wayprint.trajectories.container import offsets_of
 from wayprint.trajectories.joining import merge_remarks
 
 
@@ -79,9 +79,8 @@ def times_for(tracks: Trajectories, purpose: str) -> tuple[Trajectories, NDArray
     """The times that a step needs, and the tracks with a remark on those that have none."""
     if tracks.times is None:
         raise InputError(f"{purpose} needs times, and the tracks have none. Name their column with --time.")
-    untimed = np.isnan(tracks.times[tracks.offsets[:-1]])
     what = f"untimed tracks left out of {purpose.lower()}"
-    return remark_on_tracks(tracks, untimed, "untimed", what), tracks.times
+    return remark_on_tracks(tracks, ~tracks.timed, "untimed", what), tracks.times
 
 
 def remark_on_tracks(tracks: Trajectories, which: NDArray[np.bool_], code: str, what: str) -> Trajectories:

@@ -11,10 +11,14 @@ from wayprint.prepare.editing import recorded, remark_on_points, stretches, time
 from wayprint.prepare.quantities import Quantity, measure, measure_in
 from wayprint.runtime.errors import InputError
 from wayprint.runtime.kernels import kernel
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories import Aspect, Trajectories, geometry
 from wayprint.trajectories.aspects import MINUTES_A_DAY
-from wayprint.trajectories.container import offsets_of
-from wayprint.trajectories.geometry import EQUATOR_RADIUS, Axes, along_surface, squared_distance
+from wayprint.trajectories.geometry import (
+    Axes,
+    along_surface,
+    surface_distance,
+)
 
 MOST_POINTS = 30_000_000
 _LONG_GAP = 1200  # seconds
@@ -66,6 +70,13 @@ def resample_by_distance(tracks: Trajectories, spacing: Quantity) -> Trajectorie
     runs = stretches(tracks)
     resampled = _resample(tracks, runs, distance_along(tracks.axes, runs), spacing)
     return recorded(resampled, "resample_by_distance", spacing=spacing)
+
+
+def travelled(tracks: Trajectories) -> NDArray[np.float64]:
+    """The length of each track, without the steps across its pauses."""
+    runs = stretches(tracks)
+    lengths = distance_along(tracks.axes, runs)[runs[1:] - 1]
+    return np.add.reduceat(lengths, np.searchsorted(runs, tracks.offsets[:-1]))
 
 
 def _resample(
@@ -132,10 +143,7 @@ def distance_along(axes: Axes, runs: Any) -> Any:
     along = np.zeros(runs[-1])
     for run in range(len(runs) - 1):
         for i in range(runs[run] + 1, runs[run + 1]):
-            step = math.sqrt(squared_distance(axes, i - 1, axes, i))
-            if len(axes) == 3 and step > geometry.LONGEST_CHORD:
-                step = 2 * EQUATOR_RADIUS * math.asin(min(1.0, step / (2 * EQUATOR_RADIUS)))
-            along[i] = along[i - 1] + step
+            along[i] = along[i - 1] + surface_distance(axes, i - 1, i)
     return along
 
 

@@ -98,10 +98,8 @@ def of_explanations(explanations: Explanations) -> Exhibit:
         try:
             tracks = concatenate([tracks, as_shown(training[np.array(list(cited))]).replace(remarks=())])
         except InputError:
-            cited, unjoined = (
-                {},
-                ["Similar training tracks are left out, since their points cannot be shown."],
-            )
+            cited = {}
+            unjoined = ["Similar training tracks are left out, since their points cannot be shown."]
     labels = [*explanations.classes, *(why.label for why in explanations), *cited.values()]
     classes = [label for label in dict.fromkeys(labels) if label is not None]
     codes = {label: code for code, label in enumerate(classes)}

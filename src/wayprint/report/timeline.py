@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from wayprint.explanation import Evidence
 from wayprint.features.words import spell
+from wayprint.runtime.offsets import offsets_of, positions_in
 from wayprint.trajectories import Trajectories
 from wayprint.trajectories.aspects import MINUTES_A_DAY, WEEKDAYS, Aspect
-from wayprint.trajectories.container import offsets_of
 
 MOST_VALUES = 600_000
 MOST_POINTS_A_TRACK = 200
@@ -29,9 +29,7 @@ class Timeline:
         self.offsets = offsets_of(lengths)
         owners = np.repeat(np.arange(len(tracks)), lengths)
         stride = (tracks.lengths - 1) / np.maximum(lengths - 1, 1)
-        self.numbers = np.rint((np.arange(len(owners)) - self.offsets[owners]) * stride[owners]).astype(
-            np.int64
-        )
+        self.numbers = np.rint(positions_in(self.offsets) * stride[owners]).astype(np.int64)
         self.firsts = tracks.offsets[owners]
         self.aspects = [aspect.take(self.firsts + self.numbers) for aspect in tracks.aspects]
 

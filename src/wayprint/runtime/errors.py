@@ -4,7 +4,7 @@ import difflib
 import math
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral, Real
@@ -86,11 +86,20 @@ def check_choice(name: str, value: object, choices: Iterable[str]) -> str:
     return value
 
 
-def check_count(name: str, value: object, least: int = 1) -> int:
-    """Return the value if it is a whole number of at least ``least``."""
+def check_count(name: str, value: object, least: int = 1, most: float = math.inf) -> int:
+    """Return the value if it is a whole number from ``least`` to ``most``."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}; got {value!r}.")
+    if int(value) > most:
+        raise InputError(f"{name} must be at most {most:,}; got {int(value):,}.")
     return int(value)
+
+
+def check_switch(name: str, value: object) -> bool:
+    """Return the value if it is true or false, as Python, NumPy or 1 and 0 spell it."""
+    if not isinstance(value, Hashable) or value not in {False, True}:
+        raise InputError(f"{name} must be True or False; got {value!r}.")
+    return bool(value)
 
 
 def check_number(name: str, value: object, *, zero: bool = False) -> float:

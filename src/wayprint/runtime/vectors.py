@@ -131,6 +131,12 @@ def bits(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def count_lanes(_: Any, flags: Any) -> Any:
+    """How many lanes are set in the ``bits`` of a mask."""
+    return types.int64(flags), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
 def trailing_zeros(_: Any, word: Any) -> Any:
     """The position of the lowest bit that is set in an integer; its width if none is."""
     return word(word), lambda context, builder, _, values: builder.cttz(values[0], cgutils.false_bit)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayprint.runtime.errors import InputError, counted
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories import geometry
-from wayprint.trajectories.container import Trajectories, offsets_of
+from wayprint.trajectories.container import Trajectories
 
 
 def as_trajectories(tracks: Any) -> Trajectories:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wayprint.runtime.errors import InputError, counted, listed
+from wayprint.runtime.offsets import offsets_of, positions_in
 from wayprint.runtime.state import expect, expect_offsets, stored
 from wayprint.trajectories import geometry
 from wayprint.trajectories.aspects import Aspect, frozen
@@ -163,6 +164,11 @@ class Trajectories:
         return np.not_equal(self.labels, np.array(None))
 
     @property
+    def timed(self) -> NDArray[np.bool_]:
+        """Which tracks have times."""
+        return np.zeros(len(self), bool) if self.times is None else ~np.isnan(self.times[self.offsets[:-1]])
+
+    @property
     def coordinates(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """``(x, y)``, or an error if there are no positions."""
         if self.x is None or self.y is None:
@@ -225,11 +231,8 @@ class Trajectories:
             offsets = self.offsets[start : max(start, stop) + 1]
             return self.gather(key, slice(offsets[0], offsets[-1]), offsets - offsets[0])
         tracks = np.arange(len(self))[key]
-        lengths = self.lengths[tracks]
-        offsets = offsets_of(lengths)
-        points = np.repeat(self.offsets[tracks] - offsets[:-1], lengths)
-        points += np.arange(len(points))
-        return self.gather(tracks, points, offsets)
+        offsets = offsets_of(self.lengths[tracks])
+        return self.gather(tracks, positions_in(offsets, self.offsets[tracks]), offsets)
 
     def __iter__(self) -> Iterator["Trajectories"]:
         return (self[track] for track in range(len(self)))
@@ -273,6 +276,6 @@ class Trajectories:
         expect(self.x is None or geometry.valid(*self.coordinates, self.geographic).all(), "coordinates")
 
 
-def offsets_of(lengths: ArrayLike) -> NDArray[np.int64]:
-    """The offsets that cut a flat array into runs of these lengths."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+def some_of(tracks: Trajectories, which: NDArray[np.bool_]) -> str:
+    """The tracks of a mask, for a message: "3 tracks (first: 'a')"."""
+    return f"{counted(int(which.sum()), 'track')} (first: {tracks.ids[which.argmax()]!r})"

@@ -33,9 +33,8 @@ class Schema:
 
     @classmethod
     def of(cls, tracks: Trajectories) -> "Schema":
-        timed = tracks.times is not None and not np.isnan(tracks.times[tracks.offsets[:-1]]).all()
         aspects = {aspect.name: aspect.kind for aspect in tracks.aspects}
-        return cls(tracks.has_position, tracks.geographic, timed, aspects, tracks.recipe)
+        return cls(tracks.has_position, tracks.geographic, bool(tracks.timed.any()), aspects, tracks.recipe)
 
 
 class TrackEstimator(BaseEstimator):

@@ -20,6 +20,7 @@ Axes = tuple[NDArray[np.float64], ...]
 
 EQUATOR_RADIUS = 6378137.0
 POLAR_RADIUS = 6356752.314245179
+_MEAN_RADIUS = 6371008.8
 _SQUASH = (POLAR_RADIUS / EQUATOR_RADIUS) ** 2
 
 # A chord of 5 km runs at most half a metre below the surface.
@@ -64,6 +65,20 @@ def east_north(lon: Any, lat: Any) -> tuple[NDArray[np.float64], NDArray[np.floa
     return east, north
 
 
+def displaced(
+    places: NDArray[np.float64], steps: NDArray[np.float64], geographic: bool
+) -> NDArray[np.float64]:
+    """Places after steps to the east and north, which on the globe follow great circles."""
+    if not geographic:
+        return (places + steps).clip(-LARGEST_COORDINATE, LARGEST_COORDINATE)
+    lon, lat = places.T
+    east, north = east_north(lon, lat)
+    angles = np.hypot(steps[:, :1], steps[:, 1:]) / EQUATOR_RADIUS
+    level = (steps[:, :1] * east + steps[:, 1:] * north) * np.sinc(angles / np.pi)
+    moved = np.column_stack(to_space(lon, lat, True)) * np.cos(angles) + level
+    return np.column_stack(from_space(tuple(moved.T)))
+
+
 def follow_surface(axes: Axes, offsets: NDArray[np.int64]) -> tuple[Axes, NDArray[np.int64]]:
     """Add points to the long segments of tracks on the globe, which would otherwise run underground."""
     if len(axes) == 2:
@@ -85,6 +100,15 @@ def squared_distance(a: Axes, i: int, b: Axes, j: int) -> float:
     """The squared distance from point ``i`` of ``a`` to point ``j`` of ``b``."""
     total = (a[0][i] - b[0][j]) ** 2 + (a[1][i] - b[1][j]) ** 2
     return total + (a[-1][i] - b[-1][j]) ** 2 if len(a) == 3 else total
+
+
+@inline
+def surface_distance(axes: Axes, i: int, j: int) -> float:
+    """The way from point ``i`` to point ``j``, which on the globe is the arc above their chord."""
+    chord = math.sqrt(squared_distance(axes, i, axes, j))
+    if len(axes) == 2 or chord <= LONGEST_CHORD:
+        return chord
+    return 2 * _MEAN_RADIUS * math.asin(min(1.0, chord / (2 * _MEAN_RADIUS)))
 
 
 @inline
@@ -114,11 +138,7 @@ def _earth_centred(lon: Any, lat: Any, x: Any, y: Any, z: Any) -> None:
 @inline
 def _chords(axes: Axes, i: int) -> int:
     """How many chords replace the segment that ends at point ``i``."""
-    square = squared_distance(axes, i - 1, axes, i)
-    if square <= LONGEST_CHORD**2:
-        return 1
-    arc = 2 * EQUATOR_RADIUS * math.asin(min(1.0, math.sqrt(square) / (2 * EQUATOR_RADIUS)))
-    return math.ceil(arc / LONGEST_CHORD)
+    return max(1, math.ceil(surface_distance(axes, i - 1, i) / LONGEST_CHORD))
 
 
 @kernel

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from wayprint.runtime.errors import InputError
+from wayprint.runtime.offsets import offsets_of
 from wayprint.trajectories.aspects import Aspect
-from wayprint.trajectories.container import Trajectories, offsets_of
+from wayprint.trajectories.container import Trajectories
 from wayprint.trajectories.recipe import Remark
 
 
