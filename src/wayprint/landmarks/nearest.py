@@ -10,7 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.landmarks.segments import arc, dot, lift, moved, nearest_share, scaled, share_of_arc
+from wayprint.landmarks.segments import (
+    arc,
+    dot,
+    lead_on_arc,
+    lift,
+    moved,
+    nearest_share,
+    scaled,
+    share_of_arc,
+)
 from wayprint.runtime.kernels import inline, uncounted_kernel
 from wayprint.runtime.vectors import bits, full, load, maximum, minimum, store, where
 from wayprint.trajectories.geometry import LONGEST_CHORD, POLAR_RADIUS, Axes, east_north, from_space
@@ -90,9 +99,13 @@ def _measure(
         back, onward = (steps[i, 0], steps[i, 1], steps[i, 2]), (steps[i, 3], steps[i, 4], steps[i, 5])
         if len(axes) == 3 and bent:
             middle = steps[i, 6], steps[i, 7], steps[i, 8]
-            share = share_of_arc(axes, w, (onward, middle, steps[i, 9], steps[i, 10]))
-            way = moved(w, back, share)
-            way = moved(way, minus(way, q), lift(share, steps[i, 10]))
+            terms = onward, middle, steps[i, 9], steps[i, 10]
+            lead, whole = lead_on_arc(axes, w, terms)
+            way = moved(w, back, where(lead > 0.0, 1.0, full(0.0, LANES)))
+            if bits(abs(lead) * 2.0 < whole):  # mostly an end is nearest, which spares the divisions
+                share = share_of_arc(axes, w, terms)
+                way = moved(w, back, share)
+                way = moved(way, minus(way, q), lift(share, steps[i, 10]))
         else:
             way = moved(w, back, clamped(dot(axes, w, onward)))
         square = dot(axes, way, way)

@@ -52,10 +52,17 @@ def arc(axes: Axes, a: Point, e: Point) -> Any:
 
 
 @inline
+def lead_on_arc(axes: Axes, w: Any, terms: Any) -> Any:
+    """How far the landmark ``a + w`` lies beyond the middle of the arc, as a fraction of it in two parts."""
+    onward, middle, rise, _ = terms
+    return dot(axes, w, onward) - rise / 2, maximum(dot(axes, w, middle) + rise, 1e-100)
+
+
+@inline
 def share_of_arc(axes: Axes, w: Any, terms: Any) -> Any:
     """How far along the chord lies the point below the arc's nearest to the landmark ``a + w``."""
-    onward, middle, rise, _ = terms
-    return clamped(0.5 + (dot(axes, w, onward) - rise / 2) / maximum(dot(axes, w, middle) + rise, 1e-100))
+    lead, whole = lead_on_arc(axes, w, terms)
+    return clamped(0.5 + lead / whole)
 
 
 @inline
