@@ -55,7 +55,7 @@ def search(axes: Axes, offsets: NDArray[np.int64], lanes: NDArray[np.float64]) -
 
 
 @inline
-def _lanes_at(lanes: Any, lane: int) -> Any:
+def lanes_at(lanes: Any, lane: int) -> Any:
     width = lanes.shape[1]
     return load(lanes, lane, LANES), load(lanes, width + lane, LANES), load(lanes, 2 * width + lane, LANES)
 
@@ -124,7 +124,7 @@ def _search(
         reach = min(1, last - start)  # a lone point is a segment of no length
         run = min(_LONGEST_RUN, 4 + int(0.4 * math.sqrt(last - start)))
         for lane in range(0, width, LANES):
-            q, bound = _lanes_at(lanes, lane), full(np.inf, LANES)
+            q, bound = lanes_at(lanes, lane), full(np.inf, LANES)
             for end in range(start, last + run, run):
                 way = minus(q, point(axes, min(end, last)))
                 bound = minimum(dot(axes, way, way), bound)
@@ -136,7 +136,7 @@ def _search(
             low, high, diagonal = _box(axes, first, first + size - 1 + reach)
             bent = diagonal > LONGEST_CHORD**2  # shorter chords serve for their arcs
             for lane in range(0, width, LANES):
-                q, cell = _lanes_at(lanes, lane), track * width + lane
+                q, cell = lanes_at(lanes, lane), track * width + lane
                 way = minus(q, into_box(q, low, high))
                 if bits(dot(axes, way, way) <= load(bounds, lane, LANES)):
                     if not prepared:

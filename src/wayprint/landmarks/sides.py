@@ -3,8 +3,12 @@
 import math
 from typing import Any
 
+import numpy as np
+
+from wayprint.landmarks.nearest import LANES, lanes_at
 from wayprint.landmarks.segments import Point, dot, moved, nearest_share, scaled
 from wayprint.runtime.kernels import inline, uncounted_kernel
+from wayprint.runtime.vectors import bits, full, load, maximum, store, trailing_zeros, where
 from wayprint.trajectories.geometry import Axes
 from wayprint.trajectories.points import minus, point
 
@@ -24,12 +28,12 @@ def _cross(axes: Axes, a: Point, b: Point, up: Point) -> float:
 @inline
 def _level(axes: Axes, way: Point, up: Point) -> Point:
     """On the globe, the way to another place points underground."""
-    return moved(way, up, -dot(axes, way, up)) if len(axes) == 3 else way
+    return moved(way, scaled(up, -1.0), dot(axes, way, up)) if len(axes) == 3 else way
 
 
 @inline
-def _sign(value: float) -> float:
-    return (1.0 if value > 0 else 0.0) - (1.0 if value < 0 else 0.0)
+def _signs(values: Any) -> Any:
+    return where(values > 0.0, 1.0, where(values < 0.0, -1.0, full(0.0, LANES)))
 
 
 @inline
@@ -65,28 +69,44 @@ def _corner(axes: Axes, vertex: int, first: int, last: int) -> Any:
     return -1.0 if _cross(axes, arriving, leaving, up) > 0 else 1.0, arriving, up
 
 
+@inline
+def _sides_at(axes: Axes, corner: Any, w: Any) -> Any:
+    """The sides of landmarks that are nearest to a vertex, and lie at ``w`` from it."""
+    side, direction, up = corner
+    w = _level(axes, w, up)
+    across = _cross(axes, direction, w, up)
+    if side == _PAST_AN_END:
+        square = dot(axes, w, w)
+        return where(square > 0.0, across * maximum(abs(across), abs(dot(axes, direction, w))) / square, 0.0)
+    return _signs(across) if side == _BY_DIRECTION else full(side, LANES)
+
+
 @uncounted_kernel
 def sign(axes: Axes, offsets: Any, lanes: Any, segments: Any, values: Any) -> None:
-    """Multiply each value by its landmark's side: 1 on the left, -1 on the right, in between past an end."""
+    """Multiply each value by its landmark's side: 1 on the left, -1 on the right, in between past an end.
+
+    Neighbouring lanes mostly share their nearest segment, and then are served together.
+    """
     known, corner = -1, (0.0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
     for track in range(len(segments)):
         first, last = offsets[track], offsets[track + 1] - 1
-        for lane in range(segments.shape[1]):
-            start, q = segments[track, lane], (lanes[0, lane], lanes[1, lane], lanes[2, lane])
-            a, end = point(axes, start), min(start + 1, last)
-            e, w = minus(point(axes, end), a), minus(q, a)
-            share = nearest_share(axes, a, e, w)
-            if 0 < share < 1:
-                values[track, lane] *= _sign(_cross(axes, e, w, a))
-                continue
-            vertex = end if share > 0 else start
-            if vertex != known:  # neighbouring lanes mostly share it
-                known, corner = vertex, _corner(axes, vertex, first, last)
-            side, direction, up = corner
-            w = _level(axes, minus(q, point(axes, vertex)), up)
-            across, square = _cross(axes, direction, w, up), dot(axes, w, w)
-            if side == _PAST_AN_END:
-                side = across * max(abs(across), abs(dot(axes, direction, w))) / square if square > 0 else 0.0
-            elif side == _BY_DIRECTION:
-                side = _sign(across)
-            values[track, lane] *= side
+        for lane in range(0, segments.shape[1], LANES):
+            cell, q = track * segments.shape[1] + lane, lanes_at(lanes, lane)
+            starts, sides = load(segments, cell, LANES), full(0.0, LANES)
+            waiting = starts >= 0
+            while bits(waiting):
+                start = segments[track, lane + np.int64(trailing_zeros(bits(waiting)))]
+                served, a, end = starts == start, point(axes, start), min(start + 1, last)
+                e, w = minus(point(axes, end), a), minus(q, a)
+                share = nearest_share(axes, a, e, w)
+                sides = where(served, _signs(_cross(axes, e, w, a)), sides)
+                for side in range(2):
+                    vertex, there = (
+                        (end, served & (share == 1.0)) if side else (start, served & (share == 0.0))
+                    )
+                    if bits(there):
+                        if vertex != known:
+                            known, corner = vertex, _corner(axes, vertex, first, last)
+                        sides = where(there, _sides_at(axes, corner, minus(q, point(axes, vertex))), sides)
+                waiting &= ~served
+            store(values, cell, load(values, cell, LANES) * sides)
