@@ -6,6 +6,7 @@ Everything runs on one thread. Geolife and T-Drive need WAYPRINT_GEOLIFE and WAY
 """
 
 import argparse
+import resource
 import time
 
 import numpy as np
@@ -15,6 +16,7 @@ import wayprint as wp
 from benchmarks.auto_sets import PAPER, TASKS
 from benchmarks.common import print_header, print_row
 from benchmarks.paper import methods, protocol, sets
+from benchmarks.processes import gigabytes
 from wayprint.runtime.errors import collecting
 from wayprint.validation.scores import calibration_error
 
@@ -46,14 +48,15 @@ def main():
     parser.add_argument("--efforts", nargs="+", default=["normal", "quick"])
     parser.add_argument("--splits", type=int, help="only the first so many splits of each task")
     arguments = parser.parse_args()
-    print_header("task", "method", "accuracy %", "calibration error", "CPU-seconds a fit")
+    print_header("task", "method", "accuracy %", "calibration error", "CPU-seconds a fit", "peak GB so far")
     for name in arguments.tasks:
         tasks = [(tracks, splits[: arguments.splits]) for tracks, splits in TASKS[name]()]
         for effort in arguments.efforts:
             accuracy, calibration, seconds = measure(tasks, effort)
-            print_row(name, effort, f"{100 * accuracy:.2f}", f"{calibration:.3f}", seconds)
+            peak = gigabytes(resource.getrusage(resource.RUSAGE_SELF))
+            print_row(name, effort, f"{100 * accuracy:.2f}", f"{calibration:.3f}", seconds, peak)
         if name in PAPER:
-            print_row(name, "paper", f"{100 * papers_accuracy(PAPER[name], tasks):.2f}", "", "")
+            print_row(name, "paper", f"{100 * papers_accuracy(PAPER[name], tasks):.2f}", "", "", "")
 
 
 if __name__ == "__main__":

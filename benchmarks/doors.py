@@ -194,6 +194,11 @@ def measure(call, inputs):
     return [milliseconds(call, given) for given in inputs]
 
 
+def in_turns(calls, inputs):
+    """Each call's least times. Taking turns lets a slow spell of the machine hit all alike."""
+    return np.min([[measure(call, inputs) for call in calls] for _ in range(3)], axis=0)
+
+
 def cells(times):
     return [f"{value:,.1f}" if value < 100 else f"{value:,.0f}" for value in times]
 
@@ -216,8 +221,7 @@ def main(folder, words):
     print_header("command, ms", *sizes, "start-up", "2,000: times the library")
     for name, arguments, wrapped in command_doors():
         if chosen(f"command {name}"):
-            own = np.array(measure(lambda i, n=name, a=arguments: run_command(n, a(i)), inputs))
-            bare = np.array(measure(wrapped, inputs))
+            own, bare = in_turns([lambda i, n=name, a=arguments: run_command(n, a(i)), wrapped], inputs)
             start = min((own - bare)[::2])  # parsing the arguments, mostly
             print_row(name, *cells([*own, start]), f"{max((own[1::2] - start) / bare[1::2]):.2f}")
 

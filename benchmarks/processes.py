@@ -16,6 +16,11 @@ class Cost(NamedTuple):
     gigabytes: float
 
 
+def gigabytes(usage):
+    """The peak memory of a process."""
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
 def cost_of(*command, **environment):
     """The time and the peak memory of a command, whose output is dropped."""
     start = time.perf_counter()
@@ -25,5 +30,4 @@ def cost_of(*command, **environment):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, kilobytes * 1024 / 1e9)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, gigabytes(usage))

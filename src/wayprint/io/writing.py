@@ -108,7 +108,10 @@ def _csv_rows(values: NDArray[Any], mark: bytes) -> list[bytes]:
     if values.dtype.kind in "iuf" and not np.isinf(values).any():
         # JSON spells finite numbers as CSV does, and orjson does so ten times as fast as repr.
         text = to_json(np.ascontiguousarray(values))
-        return text[2:-2].replace(b"null", b"").replace(b",", mark).split(b"]" + mark + b"[")
+        rows = (text.replace(b"null", b"") if np.isnan(values).any() else text).split(b"],[")
+        rows[0] = rows[0][2:]
+        rows[-1] = rows[-1][:-2]
+        return rows if mark == b"," else [row.replace(b",", mark) for row in rows]
     if values.dtype.kind == "f":
         return [mark.join(b"" if v != v else repr(v).encode() for v in row) for row in values.tolist()]
     return [mark.join(map(_cell, row)) for row in plain(values)]

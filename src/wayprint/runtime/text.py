@@ -1,13 +1,14 @@
 """Plain text for a terminal."""
 
+import re
 from collections.abc import Sequence
 
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a label cannot steer the terminal."""
-    return text.translate(_CONTROLS)
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
 def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
