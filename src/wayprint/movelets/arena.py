@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wayprint.movelets.lanes import LANES, aligned, padded
+from wayprint.movelets.lanes import LANES, Shelf, padded
 from wayprint.movelets.points import NOMINAL, NUMERIC, Points
 from wayprint.runtime.kernels import uncounted_kernel
 from wayprint.runtime.offsets import offsets_of
@@ -61,7 +61,7 @@ class Problem:
     def __init__(self, points: Points, offsets: Any, classes: NDArray[np.int64], max_length: int) -> None:
         self.points, self.offsets, self.classes = points, np.array(offsets), classes
         self.aspects, self.lengths = len(points.kinds), np.diff(offsets)
-        self.sizes = np.bincount(classes)
+        self.sizes, self.shelf = np.bincount(classes), Shelf()
         self.by_length = np.argsort(self.lengths, kind="stable")
         self.longest = min(_LONGEST_IN_LANES, FAR // self.aspects)
         self.small = np.zeros(self.aspects, bool)
@@ -93,8 +93,8 @@ class Problem:
         tracks[:, :positives], tracks[:, -negatives:] = own, others
         firsts, lengths = tracks
         cells = offsets_of(lengths.reshape(-1, LANES).max(axis=1) * LANES)
-        values = aligned(np.float64, len(self.points.values), cells[-1])
-        codes = aligned(np.int16, self.aspects, cells[-1])
+        values = self.shelf.take("values", np.float64, len(self.points.values), cells[-1])
+        codes = self.shelf.take("codes", np.int16, self.aspects, cells[-1])
         for row, interleaved in zip(self.points.values, values, strict=True):
             _interleave(row, firsts, lengths, cells, np.nan, interleaved)
         for aspect in np.flatnonzero(self.small):

@@ -1,6 +1,7 @@
 """What the movelet kernels need beyond ``runtime.vectors``."""
 
 import math
+import threading
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,23 @@ def aligned(dtype: Any, *shape: int) -> NDArray[Any]:
     memory = np.empty(size + 64, np.uint8)
     start = -memory.ctypes.data % 64
     return memory[start : start + size].view(dtype).reshape(shape)
+
+
+class Shelf(threading.local):
+    """Large arrays that each thread takes again, since clearing fresh pages can cost a tenth of a search."""
+
+    def __init__(self) -> None:
+        self._memory: dict[str, NDArray[Any]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Shelf, ()
+
+    def take(self, name: str, dtype: Any, *shape: int) -> NDArray[Any]:
+        """An aligned array, which takes the place of this thread's last one of that name."""
+        size = math.prod(shape)
+        if name not in self._memory or len(self._memory[name]) < size:
+            self._memory[name] = aligned(dtype, size + size // 8)
+        return self._memory[name][:size].reshape(shape)
 
 
 def padded(count: int) -> int:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wayprint.movelets.alignment import Windows, best_offset, make_windows
 from wayprint.movelets.arena import FAR, MISSING, Arena
-from wayprint.movelets.lanes import LANES, aligned, converted, prefetch
+from wayprint.movelets.lanes import LANES, Shelf, aligned, converted, prefetch
 from wayprint.movelets.points import NOMINAL, Points, window_sums
 from wayprint.runtime.kernels import inline
 from wayprint.runtime.vectors import full, load, maximum, minimum, store, view, where
@@ -54,15 +54,15 @@ class Matches(NamedTuple):
     scratch: NDArray[np.float64]
 
 
-def make_room(arena: Arena) -> tuple[Ranks, Matches]:
+def make_room(arena: Arena, shelf: Shelf) -> tuple[Ranks, Matches]:
     aspects, blocks, widest = len(arena.small), len(arena.cells) - 1, int(np.diff(arena.cells).max())
-    keys, ranks = aligned(np.int16, 2, aspects, arena.cells[-1] + _FOUR_ROWS)
+    keys, ranks = shelf.take("ranks", np.int16, 2, aspects, arena.cells[-1] + _FOUR_ROWS)
     totals, windows = aligned(np.int16, widest + _FOUR_ROWS), make_windows(aspects, widest // LANES)
     matches = Matches(
         aligned(np.int32, blocks * LANES),
         aligned(np.int16, aspects, blocks * LANES),
-        aligned(np.float64, aspects, blocks * LANES),
-        aligned(np.float64, len(arena.values), widest),
+        shelf.take("distances", np.float64, aspects, blocks * LANES),
+        shelf.take("scratch", np.float64, len(arena.values), widest),
     )
     return Ranks(keys, ranks, np.zeros((aspects, blocks), bool), totals, windows), matches
 

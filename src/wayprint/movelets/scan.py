@@ -43,7 +43,7 @@ def scan(
 ) -> NDArray[Any]:
     """Score the windows that begin at these points, against these tracks. Starts and lengths ascend."""
     arena, sets = problem.arena(own, others), Sets(aspects, (aspects >= 0).sum(axis=1), np.ones(len(aspects)))
-    work = *make_room(arena), make_probes(arena), np.empty(problem.aspects)
+    work = *make_room(arena, problem.shelf), make_probes(arena), np.empty(problem.aspects)
     room = problem.room(starts)
     places = np.minimum(np.diff(starts, prepend=starts[0]), lengths[-1]).cumsum()  # without the long gaps
     inside, findings = np.zeros(places[-1] + 1), []
