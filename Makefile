@@ -1,10 +1,8 @@
-# Each target sets up what it needs. Only Python 3.11 or later and make are assumed.
-PYTHON ?= python3
-VENV ?= .venv
+# Each target sets up what it needs. Only Python and make are assumed: uv finds or fetches the
+# version in .python-version.
 UV := .tools/bin/uv
-BIN := $(VENV)/bin
-SYNC = UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --frozen --inexact \
-	--python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+BIN := .venv/bin
+SYNC := $(UV) sync --quiet --frozen --inexact
 
 # Numba does not notice an edit to a kernel's callee in another file, so the cache is keyed on them all.
 KERNELS := $(sort $(shell grep -rl --include='*.py' -e runtime.kernels -e numba src))
@@ -31,5 +29,5 @@ peers: $(UV)
 	$(SYNC) --group peers
 
 $(UV):
-	$(PYTHON) -m venv .tools
-	.tools/bin/pip install --quiet 'uv>=0.9'
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet 'uv>=0.14'

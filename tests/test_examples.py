@@ -67,3 +67,12 @@ def test_the_reference_has_every_public_name_as_it_is(name):
         signature = inspect.signature(getattr(wp, name))
         bare = [parameter.replace(annotation=parameter.empty) for parameter in signature.parameters.values()]
         assert str(inspect.Signature(bare))[1:].startswith(arguments.removesuffix("..."))
+
+
+@pytest.mark.parametrize("name", wp.__all__)
+def test_no_public_signature_names_a_type_that_is_not_imported(name):
+    owner = getattr(wp, name)
+    members = [getattr(owner, key) for key in dir(owner) if not key.startswith("_")]
+    for function in filter(lambda f: inspect.isfunction(f) or inspect.ismethod(f), [owner, *members]):
+        if function.__module__.startswith("wayprint"):
+            assert inspect.signature(function).return_annotation is not inspect.Signature.empty

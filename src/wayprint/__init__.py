@@ -40,7 +40,7 @@ _SUBPACKAGES = ("datasets", "plot", "prepare", "report")
 __all__ = [*_HOMES, *_SUBPACKAGES]
 
 
-def __getattr__(name: str) -> "Any":
+def __getattr__(name: str) -> Any:
     if name in _SUBPACKAGES:
         return import_module(f"wayprint.{name}")
     if name not in _HOMES:

@@ -27,7 +27,7 @@ class Area:
     cells: NDArray[np.int64]
 
     @classmethod
-    def of(cls, tracks: Trajectories) -> "Area":
+    def of(cls, tracks: Trajectories) -> Area:
         axes = Visits(tracks, [], 8).axes
         centre, spread = centre_and_spread(axes)
         width = min(2 * spread or 1.0, _WIDEST_ON_GLOBE if tracks.geographic else np.inf)

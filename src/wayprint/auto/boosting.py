@@ -39,7 +39,7 @@ class Boosting:
     @classmethod
     def fit(
         cls, table: NDArray[Any], trial: Trial, rounds: int, seed: int, n_jobs: int | None
-    ) -> tuple["Boosting", Floats]:
+    ) -> tuple[Boosting, Floats]:
         """Each fold stops when its loss does; the final trees are as many as the folds needed."""
         ranks = Ranks.of(table, BINS)
         shared: dict[str, Any] = {

@@ -27,7 +27,7 @@ class Movelets:
     @classmethod
     def fit(
         cls, tracks: Trajectories, trial: Trial, budget: float, seed: int, n_jobs: int | None
-    ) -> "tuple[Movelets, Scores] | None":
+    ) -> tuple[Movelets, Scores] | None:
         """The movelets of all tracks, and the tested tracks' scores by movelets found without them."""
         from wayprint.movelets import MoveletClassifier
 

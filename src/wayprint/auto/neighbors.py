@@ -45,7 +45,7 @@ class Neighbors:
     @classmethod
     def fit(
         cls, likeness: str, tracks: Trajectories, trial: Trial, kept: Rows, asked: Rows, n_jobs: int | None
-    ) -> tuple["Neighbors", Scores]:
+    ) -> tuple[Neighbors, Scores]:
         """The voters are the ``kept`` tracks. The ``asked`` are scored by the voters of other folds."""
         points, splits = _points(likeness, tracks), trial.splits_of(asked)
         model = cls(likeness, points[kept], trial.codes[kept], 1.0)

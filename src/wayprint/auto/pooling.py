@@ -67,7 +67,7 @@ class Pool:
         trial: Trial,
         start: Floats | None = None,
         seats: Any = 1.0,
-    ) -> "Pool":
+    ) -> Pool:
         """An expert with several ``seats`` is weighed as so many copies of it would be."""
         from scipy.optimize import minimize
 

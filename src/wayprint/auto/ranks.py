@@ -23,7 +23,7 @@ class Ranks:
     knots: Floats
 
     @classmethod
-    def of(cls, table: NDArray[Any], steps: int) -> "Ranks":
+    def of(cls, table: NDArray[Any], steps: int) -> Ranks:
         ordered = np.sort(dense(table[:: -(-len(table) // _MOST_ROWS)]).clip(-_LARGEST, _LARGEST), axis=0)
         last = np.maximum((~np.isnan(ordered)).sum(axis=0) - 1, 0)
         positions = np.rint(np.linspace(0, 1, steps + 1)[:, None] * last).astype(np.int64)

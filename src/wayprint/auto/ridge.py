@@ -34,7 +34,7 @@ class KernelRidge:
     @classmethod
     def fit(
         cls, blocks: list[NDArray[Any]], trial: Trial, centres: int, seed: int, n_jobs: int | None
-    ) -> tuple["KernelRidge", Floats]:
+    ) -> tuple[KernelRidge, Floats]:
         """The model of all tracks on these blocks of columns, and the scores of the tested tracks."""
         chosen = favouring_small_classes(trial.codes, centres, seed)
         table = _rows(blocks, chosen)

@@ -32,7 +32,7 @@ class Trial:
     @classmethod
     def of(
         cls, tracks: Trajectories, codes: NDArray[np.int64], n_folds: int, most_scores: int, seed: int
-    ) -> "Trial":
+    ) -> Trial:
         n_classes, units = int(codes.max()) + 1, validation.units(tracks, codes, time_blocks=n_folds)
         random, fold, tested = np.random.default_rng(seed), np.zeros_like(codes), np.arange(0)
         folds = validation.folds(tracks, codes, n_folds, seed) if units.any() else []

@@ -73,7 +73,7 @@ def demo(
     )
 
 
-def _write_points(tracks: "Trajectories", path: Path, labelled: bool) -> None:
+def _write_points(tracks: Trajectories, path: Path, labelled: bool) -> None:
     from wayprint.io import write_table
 
     frame = tracks.to_frame().drop(columns=[] if labelled else ["label"])

@@ -52,7 +52,7 @@ def distances(
         write_table({"id": names, tuple(names): values}, output, as_json=json)
 
 
-def _drawn(tracks: "Trajectories", count: int, seed: int) -> Any:
+def _drawn(tracks: Trajectories, count: int, seed: int) -> Any:
     from wayprint.landmarks import random_landmarks
 
     landmarks = random_landmarks(tracks, count, seed)
@@ -60,7 +60,7 @@ def _drawn(tracks: "Trajectories", count: int, seed: int) -> Any:
     return landmarks
 
 
-def _names(tracks: "Trajectories") -> list[str]:
+def _names(tracks: Trajectories) -> list[str]:
     """The ids. Pieces of a track share its id, so they are numbered, as in ``17#2``."""
     if "piece" not in tracks.columns:
         return tracks.ids.tolist()

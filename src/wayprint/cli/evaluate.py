@@ -94,7 +94,7 @@ def evaluate(
             wayprint.report.write(evaluation, report, title=", ".join(f.name for f in files), tiles=tiles)
 
 
-def show(evaluation: "Evaluation", json: bool) -> None:
+def show(evaluation: Evaluation, json: bool) -> None:
     from wayprint.cli.display import say
     from wayprint.evaluation.text import describe
 
@@ -106,7 +106,7 @@ def show(evaluation: "Evaluation", json: bool) -> None:
         say(f"warning ({warning.code}): {warning.message}")
 
 
-def _scores(evaluation: "Evaluation") -> dict[str, Any]:
+def _scores(evaluation: Evaluation) -> dict[str, Any]:
     import numpy as np
 
     rows = [result.summary() for result in evaluation.results]

@@ -77,7 +77,7 @@ def explain(
             wayprint.report.write(result, report, title=title, tiles=tiles)
 
 
-def _chosen(reading: Reading, files: list[Path], model: Any, wanted: list[str] | None) -> "Trajectories":
+def _chosen(reading: Reading, files: list[Path], model: Any, wanted: list[str] | None) -> Trajectories:
     tracks = reading.read(files, like=model)
     if not wanted:
         return tracks

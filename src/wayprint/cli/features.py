@@ -58,7 +58,7 @@ def features(
         write_table(_rows(families, fitting(families.values(), reading.batches(files))), output, as_json=json)
 
 
-def _rows(families: dict[str, Any], batches: Iterable["Trajectories"]) -> Iterator[dict[Any, Any]]:
+def _rows(families: dict[str, Any], batches: Iterable[Trajectories]) -> Iterator[dict[Any, Any]]:
     for batch in batches:
         names = {spec: tuple(family.get_feature_names_out()) for spec, family in families.items()}
         uses = Counter(name for own in names.values() for name in own)

@@ -130,13 +130,13 @@ class Reading:
             given["position"] = False
         return given
 
-    def read(self, paths: Sequence[Path], like: Any = None, **more: Any) -> "Trajectories":
+    def read(self, paths: Sequence[Path], like: Any = None, **more: Any) -> Trajectories:
         """All the tracks of the files."""
         from wayprint.io import read
 
         return read(paths, like=like, **self.keywords() | more)
 
-    def batches(self, paths: Sequence[Path], like: Any = None) -> Iterator["Trajectories"]:
+    def batches(self, paths: Sequence[Path], like: Any = None) -> Iterator[Trajectories]:
         """The same tracks, a batch at a time."""
         from wayprint.io import read_batches
 

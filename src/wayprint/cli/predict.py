@@ -8,7 +8,6 @@ import wayprint
 from wayprint.cli.inputs import Reading
 from wayprint.cli.printing import identity
 from wayprint.cli.session import Output, Running
-from wayprint.cli.startup import import_scikit_learn
 from wayprint.runtime.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,7 +56,6 @@ def predict(
 
 
 def load_classifier(path: Path) -> Any:
-    import_scikit_learn()
     model = wayprint.load(path)
     if not hasattr(model, "predict_proba"):
         raise InputError(f"{path} holds features, not a classifier. Make a model with `wayprint train`.")
@@ -65,8 +63,8 @@ def load_classifier(path: Path) -> Any:
 
 
 def _predicted(
-    model: Any, batches: Iterable["Trajectories"], every_class: bool
-) -> Iterator[tuple["Trajectories | None", dict[Any, Any]]]:
+    model: Any, batches: Iterable[Trajectories], every_class: bool
+) -> Iterator[tuple[Trajectories | None, dict[Any, Any]]]:
     """Tracks with their rows; then, without tracks, blank rows for the ids that had no usable point."""
     import numpy as np
 

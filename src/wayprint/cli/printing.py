@@ -17,7 +17,7 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False), flush=True)
 
 
-def identity(tracks: "Trajectories") -> dict[Any, Any]:
+def identity(tracks: Trajectories) -> dict[Any, Any]:
     """The columns that say which track a row is about: its id and, if it was cut, which piece."""
     from wayprint.trajectories.frames import as_datetimes
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import wayprint
-from wayprint.cli.startup import import_scikit_learn
 from wayprint.runtime.errors import InputError, check_choice
 
 METHODS = {
@@ -50,7 +49,6 @@ def build_all(
     flag: str, specs: list[str], choices: Mapping[str, str], seed: int, checkpoint: Path | None = None
 ) -> dict[str, Any]:
     """The estimator that each spec names, with the seed and the checkpoint if it has a use for them."""
-    import_scikit_learn()
     defaults = {"random_state": seed, "checkpoint": checkpoint}
     estimators = {}
     for spec in specs:

@@ -19,7 +19,7 @@ def _call_on_pairs(function: Any, a: Any, rows: Any, b: Any, columns: Any, wante
             value = function(a[row], b[column])
             try:
                 out[r, c] = float(value)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 out[r, c] = math.nan
             if math.isnan(out[r, c]):
                 raise InputError(

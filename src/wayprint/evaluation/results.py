@@ -28,13 +28,13 @@ class Predictions:
     rank: NDArray[np.int64]
 
     @classmethod
-    def of(cls, split: int, test: NDArray[Any], codes: NDArray[Any], probabilities: Any) -> "Predictions":
+    def of(cls, split: int, test: NDArray[Any], codes: NDArray[Any], probabilities: Any) -> Predictions:
         rank = scores.rank_of_truth(probabilities, codes[test])
         best, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
         return cls(np.full(len(test), split), test, codes[test], best, confidence, rank)
 
     @classmethod
-    def joined(cls, parts: list["Predictions"]) -> "Predictions":
+    def joined(cls, parts: list[Predictions]) -> Predictions:
         return cls(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls)))
 
     @property
@@ -133,7 +133,7 @@ class Result:
         means = {name: float(np.mean([weight.get(name, 0) for weight in weights])) for name in names}
         return dict(sorted(means.items(), key=lambda item: -item[1]))
 
-    def lead_over(self, other: "Result") -> tuple[float, bool]:
+    def lead_over(self, other: Result) -> tuple[float, bool]:
         """The difference in accuracy, and whether it is within noise by a paired test at 95%."""
         differences = self.predictions.right - other.predictions.right
         margin = scores.margin_of_error(differences, self.protocol.units[self.predictions.track])

@@ -38,7 +38,7 @@ class Shown:
         return "".join(map(_html, self._preview()))
 
 
-def of_explanation(one: "Explanation") -> Section:
+def of_explanation(one: Explanation) -> Section:
     piece = "" if one.piece is None else f", piece {one.piece}"
     title = (
         f"Track {one.id}{piece}: {one.predicted} ({_chance(one.confidence)}), "
@@ -57,7 +57,7 @@ def of_explanation(one: "Explanation") -> Section:
     return Section(title, lines)
 
 
-def of_marks(marks: "Marks") -> Section:
+def of_marks(marks: Marks) -> Section:
     return Section(f"What marks {marks.label}", _weighed(marks.evidence, "nothing stands out"))
 
 
@@ -68,7 +68,7 @@ def cut_short(sections: list[Section], total: int, noun: str, plural: str | None
     return [*sections[:PREVIEWED], Section(f"... and {rest}; print shows all.", [])]
 
 
-def _weighed(evidence: tuple["Evidence", ...], otherwise: str) -> list[tuple[str, str]]:
+def _weighed(evidence: tuple[Evidence, ...], otherwise: str) -> list[tuple[str, str]]:
     return [(f"{abs(one.weight):.0%}", one.text) for one in evidence] or [("-", otherwise)]
 
 

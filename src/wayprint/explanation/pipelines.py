@@ -66,7 +66,7 @@ class Voters(Steps):
         return self.model.voter_inputs(tracks)
 
     def score(self, tables: list[Any]) -> Floats:
-        return np.mean(list(map(probabilities, self.model.estimators_, tables)), axis=0)
+        return np.mean(list(map(probabilities, self.model.estimators_, tables, strict=True)), axis=0)
 
 
 def taken_apart(model: Any) -> Steps:

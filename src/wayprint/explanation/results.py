@@ -137,9 +137,9 @@ class Explanations(display.Shown, Sequence[Explanation]):
     def __getitem__(self, key: int) -> Explanation: ...
 
     @overload
-    def __getitem__(self, key: slice) -> "Explanations": ...
+    def __getitem__(self, key: slice) -> Explanations: ...
 
-    def __getitem__(self, key: int | slice) -> "Explanation | Explanations":
+    def __getitem__(self, key: int | slice) -> Explanation | Explanations:
         if isinstance(key, slice):
             return Explanations(self.items[key], self.tracks[key], self.classes, self.training)
         return self.items[key]
@@ -153,7 +153,7 @@ class Explanations(display.Shown, Sequence[Explanation]):
         pieces = ["piece"] if "piece" in self.tracks.columns else []
         return _columns(self.items, ["id", *pieces, "label", "predicted", "confidence", "runner_up"])
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> "pd.DataFrame":  # noqa: UP037 (`inspect.signature` would look for pd)
         """One row a piece of evidence. A track without any has one blank row."""
         return _frame(self.to_columns())
 
@@ -195,7 +195,7 @@ class Description(display.Shown):
         """The columns of ``to_frame``, as arrays."""
         return _columns(self.marks, ["label", "rival"])
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> "pd.DataFrame":  # noqa: UP037 (`inspect.signature` would look for pd)
         """One row a mark. A class without any has one blank row."""
         return _frame(self.to_columns())
 
@@ -219,7 +219,7 @@ def _columns(owners: Sequence[Any], names: list[str]) -> dict[str, Any]:
     return columns | dict(zip(("x", "y", "radius", "start", "stop"), spots, strict=True))
 
 
-def _frame(columns: dict[str, Any]) -> "pd.DataFrame":
+def _frame(columns: dict[str, Any]) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(columns)

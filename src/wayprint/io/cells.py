@@ -26,7 +26,7 @@ class Cells:
     typed: NDArray[np.bool_] | None = None
 
     @classmethod
-    def of(cls, values: Iterable[Any]) -> "Cells":
+    def of(cls, values: Iterable[Any]) -> Cells:
         """Any values as text. One that is missing becomes blank."""
         words = [(value if type(value) is str else spell(value)).strip() for value in values]
         text = "".join(words)
@@ -42,7 +42,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, rows: Any) -> "Cells":
+    def __getitem__(self, rows: Any) -> Cells:
         typed = None if self.typed is None else self.typed[rows]
         return Cells(self.data, self.starts[rows], self.ends[rows], self.doubled_quotes, typed)
 

@@ -24,7 +24,7 @@ class Layout:
     crs: str | None
     other_ids: list[str]  # the columns that came second in a guess at the id
 
-    def without(self, role: str) -> "Layout":
+    def without(self, role: str) -> Layout:
         return replace(self, roles={other: found for other, found in self.roles.items() if other != role})
 
     @property

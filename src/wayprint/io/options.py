@@ -170,7 +170,7 @@ def _valid(name: str, value: Any) -> Any:
             zoneinfo.ZoneInfo(str(value))
         elif name == "encoding":
             "".encode(codecs.lookup(str(value)).name).decode(str(value))
-    except (LookupError, ValueError, OSError):
+    except LookupError, ValueError, OSError:
         example = "Europe/Berlin" if name == "timezone" else "cp1251"
         raise InputError(f"There is no {name} {value!r}. Give a name such as {example!r}.") from None
     return str(value)

@@ -17,7 +17,7 @@ def crs_name(crs: Any) -> str:
         system = pyproj.CRS.from_user_input(crs)
         name = ":".join(code) if (code := system.to_authority(min_confidence=100)) else system.to_wkt()
         _transformer(name)
-    except (pyproj.exceptions.ProjError, TypeError, ValueError):
+    except pyproj.exceptions.ProjError, TypeError, ValueError:
         raise InputError(
             f"{str(crs)[:80]!r} is not a known coordinate system on the Earth. Give --crs a code such as "
             "EPSG:32633."

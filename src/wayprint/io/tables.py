@@ -23,7 +23,7 @@ class Chunk:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
-    def take(self, keep: Any) -> "Chunk":
+    def take(self, keep: Any) -> Chunk:
         """The rows where a mask is true."""
         rows = np.flatnonzero(keep)
         columns = {name: column[rows] for name, column in self.columns.items()}
@@ -87,7 +87,7 @@ class Table:
     tally: Tally = field(default_factory=Tally)
 
     @classmethod
-    def of(cls, name: str, columns: Mapping[str, Any], where: Callable[[int], str], **more: Any) -> "Table":
+    def of(cls, name: str, columns: Mapping[str, Any], where: Callable[[int], str], **more: Any) -> Table:
         """A table in memory. Each column is a list, an array, or a function that makes one."""
 
         def chunks(wanted: Sequence[str]) -> Iterator[Chunk]:

@@ -120,7 +120,7 @@ def generator(random_state: Any) -> np.random.Generator:
         random_state = random_state.randint(2**31)
     try:
         return np.random.default_rng(random_state)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"random_state must be None or a whole number from 0; got {random_state!r}."
         ) from None
@@ -161,7 +161,7 @@ class Scaler:
     limit: float
 
     @classmethod
-    def of(cls, X: Floats, standardize: bool = True) -> "Scaler":
+    def of(cls, X: Floats, standardize: bool = True) -> Scaler:
         """Learn from training rows. Without ``standardize``, only missing values are replaced."""
         known = np.isfinite(X)
         counts = np.maximum(known.sum(axis=0), 1)

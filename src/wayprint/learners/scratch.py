@@ -28,7 +28,7 @@ class Scratch(NamedTuple):
     random: Any
 
     @classmethod
-    def sized(cls, rows: int, width: int, classes: int) -> "Scratch":
+    def sized(cls, rows: int, width: int, classes: int) -> Scratch:
         return cls(
             rows=np.empty(rows, np.uint32),
             places=np.empty(rows, np.int32),

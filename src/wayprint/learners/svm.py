@@ -103,7 +103,7 @@ class KernelSVM(MarginLearner):
             likeness = (self.gamma_ * product(X, self.vectors_) + self.coef0) ** self.degree
         classes = len(self.classes_)
         # What the vectors of each class add to its machines against each of the others.
-        owned = map(slice, self.offsets_[:-1], self.offsets_[1:])
+        owned = map(slice, self.offsets_[:-1], self.offsets_[1:], strict=True)
         parts = np.stack([product(likeness[:, own], self.weights_[own]) for own in owned], axis=1)
         first, second = np.triu_indices(classes, 1)
         leads = parts[:, first, second - 1] + parts[:, second, first] + self.biases_

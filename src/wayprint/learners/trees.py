@@ -41,19 +41,19 @@ class Trees:
     shares: Floats
 
     @classmethod
-    def with_room(cls, trees: int, rows: int) -> "Trees":
+    def with_room(cls, trees: int, rows: int) -> Trees:
         """Blank arrays for the largest trees that so many rows can give."""
         nodes = (np.empty(2 * trees * rows, kind) for kind in (np.int32, float, bool, *[np.int32] * 3))
         entries = (np.empty(trees * rows, kind) for kind in (np.int32, float))
         return cls(np.empty(trees + 1, np.int64), *nodes, *entries)
 
-    def trimmed(self, entries: int) -> "Trees":
+    def trimmed(self, entries: int) -> Trees:
         """A copy without the unused room."""
         sizes = (None, *[self.roots[-1]] * 6, entries, entries)
         return Trees(*(array[:size].copy() for array, size in zip(self.arrays, sizes, strict=True)))
 
     @classmethod
-    def joined(cls, parts: list["Trees"]) -> "Trees":
+    def joined(cls, parts: list[Trees]) -> Trees:
         """The trees of all parts, in order."""
         if len(parts) == 1:
             return parts[0]

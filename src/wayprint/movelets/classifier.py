@@ -114,7 +114,7 @@ class MoveletClassifier(TrackClassifier):
         return probabilities(self.estimator_, self.features_.transform(tracks))
 
     @property
-    def movelets_(self) -> "pd.DataFrame":
+    def movelets_(self) -> pd.DataFrame:
         return self.features_.movelets_
 
     def check_state(self) -> None:

@@ -179,7 +179,7 @@ class MoveletFeatures(TrackFeatures):
         return float(points[0, 0]), float(points[0, 1]), float(self.pieces_.thresholds[movelet, 0])
 
     @property
-    def movelets_(self) -> "pd.DataFrame":
+    def movelets_(self) -> pd.DataFrame:
         return words.table(self.pieces_, self.classes_)
 
     def check_state(self) -> None:

@@ -55,7 +55,7 @@ class Pieces:
     others: NDArray[np.float64]
 
     @classmethod
-    def cut(cls, tracks: Trajectories, codes: NDArray[np.int64], found: NDArray[Any]) -> "Pieces":
+    def cut(cls, tracks: Trajectories, codes: NDArray[np.int64], found: NDArray[Any]) -> Pieces:
         """Take the windows that a search has selected out of its tracks."""
         lengths, offsets = found["length"], offsets_of(found["length"])
         points = positions_in(offsets, found["point"])
@@ -79,7 +79,7 @@ class Pieces:
             **{name: found[name].copy() for name in ("thresholds", "quality", "own", "others")},
         )
 
-    def recounted(self, matches: Any, codes: NDArray[np.int64]) -> "Pieces":
+    def recounted(self, matches: Any, codes: NDArray[np.int64]) -> Pieces:
         """With their quality and shares in a CSR matrix of matches, whose rows are of these classes."""
         rows = np.repeat(codes.astype(np.int16), np.diff(matches.indptr))
         own = rows == self.codes.astype(np.int16)[matches.indices]

@@ -28,7 +28,7 @@ def describe(pieces: Pieces, movelet: int) -> str:
     return "; then ".join(phrases)
 
 
-def table(pieces: Pieces, classes: Any) -> "pd.DataFrame":
+def table(pieces: Pieces, classes: Any) -> pd.DataFrame:
     """One row a movelet, with two columns for each aspect: the points' values, and how near a match is."""
     import pandas as pd
 

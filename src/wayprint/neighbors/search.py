@@ -36,16 +36,16 @@ class Index:
     outlines: bounds.Outlines | None = None
 
     @classmethod
-    def of(cls, measure: Measure, tracks: Trajectories, n_jobs: int | None, pieces: int = 0) -> "Index":
+    def of(cls, measure: Measure, tracks: Trajectories, n_jobs: int | None, pieces: int = 0) -> Index:
         pieces = pieces or int(np.clip(tracks.lengths.mean() // _POINTS_A_PIECE, 1, bounds.MOST_PIECES))
         outlines = bounds.outlines(tracks, pieces) if measure.bound else None
         return cls(measure, measure.prepare(tracks, n_jobs), outlines)
 
-    def queries(self, tracks: Trajectories, n_jobs: int | None) -> "Index":
+    def queries(self, tracks: Trajectories, n_jobs: int | None) -> Index:
         """Other tracks, made ready in the same way."""
         return Index.of(self.measure, tracks, n_jobs, len(self.outlines.counts) if self.outlines else 0)
 
-    def nearest(self, queries: "Index", k: int, n_jobs: int | None) -> Nearest:
+    def nearest(self, queries: Index, k: int, n_jobs: int | None) -> Nearest:
         """The distances and positions of the ``k`` nearest to each query; of equals, the earlier first."""
         measure, size = self.measure, len(self.tracks.lengths)
         row = measure.nanoseconds * measure.weights(self.tracks.lengths).sum()

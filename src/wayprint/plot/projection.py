@@ -28,7 +28,7 @@ class Projection:
     meridian: float = 0.0
 
     @classmethod
-    def suiting(cls, x: Floats, y: Floats, geographic: bool, *, polar: bool = True) -> "Projection":
+    def suiting(cls, x: Floats, y: Floats, geographic: bool, *, polar: bool = True) -> Projection:
         """The projection for these places. ``polar=False`` keeps to Mercator's, which tiles need."""
         if not geographic:
             return cls("plane")

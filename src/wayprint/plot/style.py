@@ -86,6 +86,6 @@ def _family_with(letter: str) -> str | None:
         try:
             if "Last Resort" not in font.name and _has(font.fname, letter):
                 return font.name
-        except (OSError, RuntimeError):  # matplotlib's list outlives fonts that were removed
+        except OSError, RuntimeError:  # matplotlib's list outlives fonts that were removed
             continue
     return None

@@ -33,7 +33,7 @@ class Case:
     def wrong(self) -> bool:
         return None not in (self.label, self.predicted) and self.label != self.predicted
 
-    def explained(self, why: Explanation, codes: dict[str, int], similar: list[int]) -> "Case":
+    def explained(self, why: Explanation, codes: dict[str, int], similar: list[int]) -> Case:
         """The case with its evidence."""
         rival, share = codes[why.runner_up], why.runner_up_confidence
         return replace(
@@ -50,7 +50,7 @@ class Exhibit:
     cases: list[Case]
     notes: list[str] = field(default_factory=list)
 
-    def compact(self) -> "Exhibit":
+    def compact(self) -> Exhibit:
         """Without the tracks that no case is about."""
         used = sorted({case.track for case in self.cases})
         if len(used) == len(self.tracks):

@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing import current_process
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 import numpy as np
@@ -22,13 +22,12 @@ from wayprint.runtime import cluster
 from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.errors import InputError
 
-Result = TypeVar("Result")
 ProgressCallback = Callable[[str, int, int], None]
 
 BLOCK_NANOSECONDS = 5e7
 
 _callback: ContextVar[ProgressCallback | None] = ContextVar("progress", default=None)
-_enclosing: ContextVar["_Run | None"] = ContextVar("run", default=None)
+_enclosing: ContextVar[_Run | None] = ContextVar("run", default=None)
 
 
 class _Abandoned(BaseException):
@@ -101,7 +100,7 @@ def spans(costs: ArrayLike, budget: float = BLOCK_NANOSECONDS) -> list[tuple[int
     return list(zip([0, *stops[:-1]], stops, strict=True))
 
 
-def run_blocks(
+def run_blocks[Result](
     function: Callable[..., Result],
     blocks: Sequence[Any],
     *,

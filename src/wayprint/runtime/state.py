@@ -1,18 +1,16 @@
 """What a model file may hold. Kernels trust their indices, so all of it is checked on loading."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from wayprint.runtime.errors import ModelFileError
 
-Class = TypeVar("Class", bound=type)
-
 STORED: dict[str, type] = {}
 
 
-def stored(name: str) -> Callable[[Class], Class]:
+def stored[Class: type](name: str) -> Callable[[Class], Class]:
     """Let model files hold this dataclass or estimator, under a name that must never change.
 
     The name starts with the package that has to be imported to find the class, as in ``"learners.Forest"``.

@@ -95,5 +95,5 @@ def _fits(value: Any, hint: Any) -> bool:
     if origin is dict and arguments:
         return all(_fits(item, arguments[1]) for item in value.values())
     if origin is tuple and arguments and arguments[-1] is not Ellipsis:
-        return len(value) == len(arguments) and all(map(_fits, value, arguments))
+        return len(value) == len(arguments) and all(map(_fits, value, arguments, strict=True))
     return origin not in (list, tuple) or not arguments or all(_fits(item, arguments[0]) for item in value)

@@ -124,7 +124,7 @@ def _track_seconds(values: NDArray[Any], track: int) -> tuple[NDArray[np.float64
             index = pd.Index(values.tolist())
             if index.dtype.kind == "M" or values.dtype.kind == "U" or index.dtype.kind == "O":
                 index = pd.to_datetime(index, utc=True, format="ISO8601").tz_localize(None)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(f"The times of track {track} must be seconds, datetimes or ISO dates.") from None
         values = index.to_numpy()
     if values.dtype.kind in "Mm":

@@ -49,7 +49,7 @@ class Aspect:
     def __reduce__(self) -> tuple[Any, ...]:
         return Aspect, (self.name, self.kind, self.values, self.categories)
 
-    def take(self, points: Any) -> "Aspect":
+    def take(self, points: Any) -> Aspect:
         """The aspect at these points."""
         return replace(self, values=self.values[points])
 

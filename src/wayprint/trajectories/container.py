@@ -99,7 +99,7 @@ class Trajectories:
         labels: ArrayLike | None = None,
         geographic: bool = False,
         groups: ArrayLike | None = None,
-    ) -> "Trajectories":
+    ) -> Trajectories:
         """Make tracks from (n, 2) arrays, which are (lon, lat) if ``geographic``.
 
         ``times`` holds one array a track, of seconds or datetimes, or ``None`` for an untimed track.
@@ -112,7 +112,7 @@ class Trajectories:
         return tracks_from_arrays(arrays, times, ids, labels, groups, geographic)
 
     @classmethod
-    def from_frame(cls, frame: Any, **options: Any) -> "Trajectories":
+    def from_frame(cls, frame: Any, **options: Any) -> Trajectories:
         """Make tracks from a table of points, with the keywords of :func:`wayprint.read`.
 
         It takes pandas, Polars and Arrow tables, GeoDataFrames, and the collections of movingpandas and
@@ -122,7 +122,7 @@ class Trajectories:
 
         return tracks_from_frame(frame, **options)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> "pd.DataFrame":  # noqa: UP037 (`inspect.signature` would look for pd)
         """One row a point: ``id``, ``label``, ``time``, ``lon`` and ``lat`` (or ``x``, ``y``), aspects."""
         from wayprint.trajectories.frames import frame_from_tracks
 
@@ -205,11 +205,11 @@ class Trajectories:
         """Repeat one value a track for each of its points."""
         return np.repeat(values, self.lengths, axis=0)
 
-    def replace(self, **changes: Any) -> "Trajectories":
+    def replace(self, **changes: Any) -> Trajectories:
         """A collection with some attributes changed, sharing the rest."""
         return replace(self, **changes)
 
-    def gather(self, tracks: Any, points: Any, offsets: NDArray[np.int64]) -> "Trajectories":
+    def gather(self, tracks: Any, points: Any, offsets: NDArray[np.int64]) -> Trajectories:
         """New tracks: each takes its id and label from ``tracks``, and ``offsets`` cuts up ``points``."""
         changes = {name: getattr(self, name)[tracks] for name in _TRACK_ARRAYS}
         changes |= {name: a[points] for name in _POINT_ARRAYS if (a := getattr(self, name)) is not None}
@@ -220,7 +220,7 @@ class Trajectories:
             **changes,
         )
 
-    def __getitem__(self, key: Any) -> "Trajectories":
+    def __getitem__(self, key: Any) -> Trajectories:
         if isinstance(key, tuple) and len(key) == 2 and key[1] is Ellipsis:  # scikit-learn's spelling
             key = key[0]
         if isinstance(key, int | np.integer):
@@ -234,7 +234,7 @@ class Trajectories:
         offsets = offsets_of(self.lengths[tracks])
         return self.gather(tracks, positions_in(offsets, self.offsets[tracks]), offsets)
 
-    def __iter__(self) -> Iterator["Trajectories"]:
+    def __iter__(self) -> Iterator[Trajectories]:
         return (self[track] for track in range(len(self)))
 
     def __getstate__(self) -> dict[str, Any]:

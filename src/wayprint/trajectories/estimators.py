@@ -32,7 +32,7 @@ class Schema:
     recipe: Recipe
 
     @classmethod
-    def of(cls, tracks: Trajectories) -> "Schema":
+    def of(cls, tracks: Trajectories) -> Schema:
         aspects = {aspect.name: aspect.kind for aspect in tracks.aspects}
         return cls(tracks.has_position, tracks.geographic, bool(tracks.timed.any()), aspects, tracks.recipe)
 

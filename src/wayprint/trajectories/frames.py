@@ -19,7 +19,7 @@ def tracks_from_frame(frame: Any, **options: Any) -> Trajectories:
     return read(frame, **options)
 
 
-def frame_from_tracks(tracks: Trajectories) -> "pd.DataFrame":
+def frame_from_tracks(tracks: Trajectories) -> pd.DataFrame:
     import pandas as pd
 
     owners = tracks.per_point(np.arange(len(tracks)))

@@ -41,7 +41,7 @@ class Profile:
     percents: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, table: Any, codes: NDArray[np.int64], n_classes: int, shares: bool = False) -> "Profile":
+    def of(cls, table: Any, codes: NDArray[np.int64], n_classes: int, shares: bool = False) -> Profile:
         """Summarise rows whose classes are 0, 1, 2, ... Without ``shares`` there are no edges."""
         sizes = np.bincount(codes, minlength=n_classes)
         known = sizes >= FEWEST_TRACKS
@@ -65,7 +65,7 @@ class Profile:
         return cls(known, typical.astype(np.float32), spread, edges, percents.astype(np.uint8))
 
     @classmethod
-    def by_label(cls, table: Any, labels: Any) -> "Profile | None":
+    def by_label(cls, table: Any, labels: Any) -> Profile | None:
         """The profile of a dense table, if the labels are classes that a classifier could learn."""
         labels = np.asarray(labels)
         if hasattr(table, "tocsr") or labels.ndim != 1 or len(labels) != len(table):
