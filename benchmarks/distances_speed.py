@@ -1,7 +1,7 @@
 """Each distance beside its fastest peers, in one run: ``python -m benchmarks.distances_speed [PART ...]``.
 
-The parts are ``matrix``, ``pair``, ``threads``, ``search``, ``globe`` and ``long``. The peers are in the
-dependency group ``peers``. Coordinates are read as a plane, which is all that most peers offer.
+The parts are ``matrix``, ``pair``, ``threads``, ``search``, ``globe`` and ``long``. Run ``make peers``
+first. Coordinates are read as a plane, which is all that most peers offer.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import wayprint as wp
+from benchmarks import rust_peer
 from benchmarks.common import best_time, data_folder, print_header, print_row
 from wayprint.distances import METRICS
 from wayprint.neighbors.scales import completed
@@ -48,13 +49,12 @@ def load(name, most=None):
 
 def contests(tracks, only):
     """Yield a metric, its parameters, a peer, and the peer's calls for all pairs and for one."""
-    import traj_dist_rs as rs
     from aeon import distances as aeon
     from dtaidistance import dtw_ndim
     from fastdtw import fastdtw
 
     def rust(metric, *arguments):
-        many = partial(rs.pdist, metric=getattr(rs.Metric, metric)(*arguments), parallel=False)
+        many = partial(rust_peer.all_pairs, metric, arguments)
         return "traj-dist-rs", many, lambda a, b: many([a, b])
 
     def fast(a, b):
@@ -76,7 +76,7 @@ def contests(tracks, only):
         ("sspd", {}, *rust("sspd")),
         ("lcss", eps, *rust("lcss", eps["eps"])),
         ("edr", eps, *rust("edr", eps["eps"])),
-        ("erp", gap, *rust("erp", list(gap["gap"]))),
+        ("erp", gap, *rust("erp", [float(at) for at in gap["gap"]])),
         ("frechet", {}, *rust("frechet")),
         (
             "soft_dtw",
@@ -110,10 +110,14 @@ def cells(tracks):
 def peer_seconds(many, tracks, work):
     """The time for all pairs, scaled up by ``work`` from as many tracks as fit in the peer's time."""
     many([track[:10] for track in tracks[:2]])
+
+    def timed(count):
+        return best_time(partial(many, tracks[:count]), 1, rust_peer.clock)
+
     count = 2
-    while (seconds := best_time(partial(many, tracks[:count]), 1)) < PEER_SECONDS / 2 and count < len(tracks):
+    while (seconds := timed(count)) < PEER_SECONDS / 2 and count < len(tracks):
         count = int(count * min(3, np.sqrt(PEER_SECONDS / seconds))) + 1
-    seconds = min(seconds, best_time(partial(many, tracks[:count]), 1))
+    seconds = min(seconds, timed(count))
     return seconds * work(tracks) / work(tracks[:count])
 
 
@@ -139,7 +143,7 @@ def pair(options):
     pairs = list(zip(curves[::2], curves[1::2], strict=True))
 
     def mean_time(function, repeats):
-        return 1e6 * np.mean([best_time(partial(function, a, b), repeats) for a, b in pairs])
+        return 1e6 * np.mean([best_time(partial(function, a, b), repeats, rust_peer.clock) for a, b in pairs])
 
     for metric, parameters, peer, _, one in contests(curves, options.metric):
         ours, theirs = mean_time(partial(wp.distance, metric=metric, **parameters), 50), mean_time(one, 3)

@@ -9,7 +9,7 @@ import warnings
 
 import wayprint as wp
 from benchmarks.common import best_time, data_folder, print_header, print_row
-from benchmarks.movelets_table import check_ins, scores
+from benchmarks.movelets_table import check_ins
 
 # The authors' Java program is too slow to run beside this one. Its CPU-hours are extrapolated from single
 # source tracks, at 11 ms a candidate on an AMD EPYC core.
@@ -42,7 +42,8 @@ def bounded():
         for budget in (4, 7, 25):
             settings = {"search": "bounded", "budget": budget, "random_state": 0, "n_jobs": 1}
             seconds = cpu_seconds(wp.MoveletFeatures(**settings).fit, train)
-            print_row(name, budget, seconds, scores(wp.MoveletClassifier(**settings).fit(train), test)[0])
+            model = wp.MoveletClassifier(**settings).fit(train)
+            print_row(name, budget, seconds, 100 * model.score(test, test.labels))
 
 
 def threads():

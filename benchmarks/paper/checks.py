@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from numba import njit
 from sklearn.compose import ColumnTransformer
 
 import wayprint as wp
@@ -99,11 +100,15 @@ def _compare(name, key, before, change, after):
     print_row(name, ", ".join(key), _published(name, key), before, change, after, count)
 
 
+@njit(nogil=True)
 def _authors_edr(a, b, eps):
-    """traj-dist-rs keeps the fault of the package that the authors used: skipping a track's start is free."""
-    import traj_dist_rs
-
-    return traj_dist_rs.edr(a, b, "euclidean", eps).distance
+    """EDR with the fault of the package that the authors used: skipping a track's start is free."""
+    edits = np.zeros((len(a) + 1, len(b) + 1))
+    for i in range(len(a)):
+        for j in range(len(b)):
+            apart = np.hypot(a[i, 0] - b[j, 0], a[i, 1] - b[j, 1]) >= eps
+            edits[i + 1, j + 1] = min(edits[i, j] + apart, edits[i, j + 1] + 1, edits[i + 1, j] + 1)
+    return edits[-1, -1] / max(len(a), len(b))
 
 
 def _published(name, key):
