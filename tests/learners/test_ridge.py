@@ -39,6 +39,13 @@ def test_probabilities_are_calibrated(columns):
     assert log_loss(y[200:], probabilities) < np.log(20)
 
 
+def test_sixteen_equal_columns_count_as_four():
+    X, y = words(200, 30, classes=5)
+    alone, copied = (Ridge().fit(table, y).factors_ for table in (X, X[:, [*range(30), *[0] * 15]]))
+    np.testing.assert_allclose(copied[1:30], alone[1:])
+    assert np.square(copied[[0, *range(30, 45)]]).sum() == pytest.approx(4 * alone[0] ** 2)
+
+
 def test_dense_input_may_have_gaps_constants_and_any_scale():
     rng = np.random.default_rng(1)
     y = rng.integers(0, 2, 80)

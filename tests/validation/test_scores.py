@@ -15,7 +15,7 @@ def test_class_scores_are_scikit_learns():
     truth, predicted = np.random.default_rng(0).integers(5, size=(2, 200))
     found = scores.class_scores(truth, predicted, 5)
     np.testing.assert_allclose(
-        list(found.values()), metrics.precision_recall_fscore_support(truth, predicted)
+        list(found.values()), metrics.precision_recall_fscore_support(truth, predicted, average=None)
     )
 
 

@@ -132,6 +132,12 @@ def softmax(scores: Floats) -> Floats:
     return shares / shares.sum(axis=1, keepdims=True)
 
 
+def equal_columns(X: Any, random: np.random.Generator) -> tuple[NDArray[np.int64], ...]:
+    """The first column of each group of equal ones, each column's group, and the sizes of the groups."""
+    fingerprints = X.T @ random.random(X.shape[0])
+    return np.unique(fingerprints, return_index=True, return_inverse=True, return_counts=True)[1:]
+
+
 def class_weights(class_weight: Any, classes: NDArray[Any], codes: NDArray[np.int64]) -> Floats:
     """One weight a class, from ``None``, ``"balanced"``, a dict by label, or a list in the classes' order."""
     if class_weight is None:

@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wayprint.learners.base import Floats, Learner, Scaler, dense, generator, is_sparse, softmax
+from wayprint.learners.base import (
+    Floats,
+    Learner,
+    Scaler,
+    dense,
+    equal_columns,
+    generator,
+    is_sparse,
+    softmax,
+)
 from wayprint.learners.pairs import product
 from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.blocks import report_progress
@@ -78,9 +87,7 @@ class MLP(Learner):
             for shape in ((X.shape[1], units), (units + 1, len(self.classes_)))
         )
         hidden[-1] = output[-1] = 0  # the biases
-        _, firsts, groups, copies = np.unique(
-            X.T @ random.random(len(codes)), return_index=True, return_inverse=True, return_counts=True
-        )
+        firsts, groups, copies = equal_columns(X, random)
         merged = sparse.eye_array(len(firsts), dtype=np.float32, format="csc")[:, groups] @ hidden
         with serial_blas():
             trained, self.output_weights_ = self._train(X[:, firsts], codes, merged, copies, output, random)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wayprint.learners.base import FINITE, Learner, softmax
+from wayprint.learners.base import FINITE, Learner, equal_columns, softmax
 from wayprint.learners.scored import calibrate
 from wayprint.runtime.blas import serial_blas
 from wayprint.runtime.blocks import report_progress
@@ -34,9 +34,9 @@ class Ridge(Learner):
         The penalty, as a multiple of the mean squared length of the centred rows. By default it is chosen
         by leave-one-out where the matrix has at most 1,500 rows or columns, and is otherwise 0.3.
     scaling : {"auto", "standard", "idf", "none"}
-        ``"standard"`` gives columns unit variance. ``"idf"`` weighs rare columns more and gives rows unit
-        length. ``"auto"`` takes the first for dense input and the second for sparse. NaN counts as the
-        column's mean under ``"standard"``, and otherwise as 0.
+        ``"standard"`` gives columns unit variance. ``"idf"`` weighs rare columns more, lets n equal columns
+        count as √n, and gives rows unit length. ``"auto"`` takes the first for dense input and the second
+        for sparse. NaN counts as the column's mean under ``"standard"``, and otherwise as 0.
     """
 
     scaling_: str
@@ -91,8 +91,11 @@ class Ridge(Learner):
             self.centres_, deviations = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
             self.factors_ = 1 / np.where(deviations > 1e-12 * np.abs(self.centres_), deviations, np.inf)
         elif self.scaling_ == "idf":
-            uses = np.bincount(sparse.csr_array(X).indices, minlength=X.shape[1])
-            self.factors_ = np.log((2 + X.shape[0]) / (1 + uses))
+            X = sparse.csr_array(X)
+            uses = np.bincount(X.indices, minlength=X.shape[1])
+            # Each track of a routine gives the same movelet again, and the copies would drown other evidence.
+            _, groups, copies = equal_columns(X, np.random.default_rng(0))
+            self.factors_ = np.log((2 + X.shape[0]) / (1 + uses)) / copies[groups] ** 0.25
 
     def _scaled(self, X: Any) -> Any:
         if self.scaling_ == "standard":
