@@ -136,7 +136,8 @@ def _count_ranks(values: Any, whole: Any, ranks: Any, cells: int, coming: Any, s
             prefetch(coming, at + line)
         for before in range(0, at, LANES):
             other = view(load(values, before, LANES), whole)
-            sign = where(own > other, 1, where(own < other, -1, zero))
+            # With `own > other`, LLVM sees a three-way comparison, and without AVX-512 makes it lane by lane.
+            sign = where(own < other, -1, zero) - where(own - 1 >= other, -1, zero)
             rank = rank + sign
             store(ranks, before, load(ranks, before, LANES) - sign)
         store(ranks, at, rank)
