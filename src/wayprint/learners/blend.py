@@ -12,11 +12,13 @@ from wayprint.learners.ridge import Ridge
 from wayprint.runtime.state import stored
 
 _IMPOSSIBLE = 1e-30
+# The network is far too sure of itself: at equal weights it would overrule the calibrated ridge.
+_WEIGHTS = (1, 3)
 
 
 @stored("learners.Blend")
 class Blend(Learner):
-    """The geometric mean of the probabilities of :class:`MLP` and :class:`Ridge`.
+    """The geometric mean of the probabilities of :class:`MLP` and :class:`Ridge`, weighted one to three.
 
     Parameters
     ----------
@@ -34,7 +36,7 @@ class Blend(Learner):
 
     def _predict_proba(self, X: Any) -> Floats:
         logs = [np.log(part.predict_proba(X) + _IMPOSSIBLE) for part in (self.network_, self.ridge_)]
-        return softmax(np.mean(logs, axis=0))
+        return softmax(np.average(logs, axis=0, weights=_WEIGHTS))
 
     def check_state(self) -> None:
         super().check_state()
