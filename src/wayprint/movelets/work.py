@@ -83,8 +83,9 @@ def _bounded(problem: Problem, exact: Plan, budget: float, seed: int) -> Plan:
         plan = replace(plan, starts=math.ceil(starts), negatives=max(round(negatives), _FEWEST_NEGATIVES))
         if starts <= _FEWEST_STARTS or total_work(problem, plan) <= budget:
             return plan
-        if starts < points / 8:
-            plan = replace(plan, lengths=exact.lengths[:2])
+        if len(plan.lengths) > 2:
+            plan = replace(plan, lengths=plan.lengths[:2])
+            continue
         if starts < 1000 + 20 * classes:
             negatives *= 0.95
         starts *= 0.95
